@@ -1,0 +1,1 @@
+"""The analyses: settings and cohorts in, a plain result out."""

@@ -1,0 +1,1 @@
+"""Cohorts: reading them from files, choosing their groups, and matching their features."""

@@ -1,0 +1,80 @@
+"""One study population's counts, taxonomy and sample metadata."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from mipgui.data.lineage import Lineage
+
+Unit = Literal["counts", "proportions", "percentages"]
+
+
+class Feature(NamedTuple):
+    """A column of a table: an ASV or OTU as read, or something merged from them.
+
+    ``id`` is as in the input and ``name`` is for people, such as "Faecalibacterium (ASV 12)"; each is
+    unique within its table. ``rank`` is set on a merged feature alone.
+    """
+
+    id: str
+    name: str
+    lineage: Lineage = Lineage()
+    sequence: str = ""
+    rank: str = ""
+
+
+@dataclass(frozen=True)
+class Source:
+    """An input file, and in a sentence what was taken from it."""
+
+    name: str
+    sha256: str
+    summary: str
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """Everything read from one cohort's files.
+
+    Attributes
+    ----------
+    counts : (samples, features) float64, in ``unit``, as the files gave them
+    metadata : text cells, one row for each of ``samples`` in that order; "" is missing
+    notes : sentences on what reading decided, repaired or left over
+    """
+
+    counts: csr_array
+    samples: tuple[str, ...]
+    features: tuple[Feature, ...]
+    metadata: pd.DataFrame
+    unit: Unit = "counts"
+    sources: tuple[Source, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def depths(self) -> np.ndarray:
+        """Each sample's total."""
+        return self.counts.sum(axis=1)
+
+    def take_samples(self, rows: Sequence[int] | np.ndarray) -> "Cohort":
+        """The samples at these positions, in this order."""
+        rows = np.asarray(rows, dtype=np.intp)
+        return replace(
+            self,
+            counts=self.counts[rows],
+            samples=tuple(self.samples[row] for row in rows),
+            metadata=self.metadata.iloc[rows],
+        )
+
+    def take_features(self, columns: Sequence[int] | np.ndarray) -> "Cohort":
+        """The features at these positions, in this order."""
+        columns = np.asarray(columns, dtype=np.intp)
+        return replace(
+            self,
+            counts=self.counts[:, columns].sorted_indices(),
+            features=tuple(self.features[column] for column in columns),
+        )

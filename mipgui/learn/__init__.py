@@ -1,0 +1,1 @@
+"""Classifiers, compiled trees, REFS, folds, metrics and intervals."""

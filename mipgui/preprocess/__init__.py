@@ -1,0 +1,1 @@
+"""The MIPMLP steps and HFE, as scikit-learn transformers."""

@@ -1,0 +1,1 @@
+"""A study: its settings, running it, and its files."""

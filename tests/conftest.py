@@ -1,0 +1,15 @@
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real cohorts and real files, which are other people's and not part of the project."""
+    folder = os.environ.get("MIPGUI_TEST_DATA")
+    if not folder:
+        pytest.skip("MIPGUI_TEST_DATA is not set")
+    return Path(folder).resolve()
