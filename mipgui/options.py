@@ -46,6 +46,8 @@ def with_values(settings: T, values: Mapping[str, Any], where: str) -> T:
 
     ``where`` opens any error message, for example ``study.toml, [preprocess]``.
     """
+    if not isinstance(values, Mapping):
+        raise InputError(f"{where}: must be a table of keys and values, not {values!r}.")
     types = get_type_hints(type(settings))
     declared = options_of(settings)
     checked = {}

@@ -1,0 +1,206 @@
+"""Long work: where its tasks run, how it reports progress, and how it is stopped."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from mipgui.errors import Cancelled, InputError
+
+T = TypeVar("T")
+
+_POLL_SECONDS = 0.1
+# Each worker holds its own copy of the libraries and the data, and most steps have ten tasks.
+_MOST_BY_DEFAULT = 10
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a job stands. ``partial`` is an unfinished result worth showing, such as the REFS curves."""
+
+    label: str
+    fraction: float
+    seconds_left: float | None = None
+    partial: object = None
+
+
+class Workers:
+    """The one place that decides where tasks run.
+
+    Parameters
+    ----------
+    count : how many processes; None is one for each core, and 0 runs tasks in the calling thread
+    scheduler : the address of a Dask scheduler to use instead
+    """
+
+    def __init__(self, count: int | None = None, scheduler: str | None = None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self.count = min(cores, _MOST_BY_DEFAULT) if count is None else count
+        self._client = _connect(scheduler) if scheduler else None
+        if self._client:
+            self.count = sum(self._client.nthreads().values())
+        self._executor: Executor | None = None
+        self._lock = threading.Lock()
+
+    def submit(self, task: Callable[[], T]) -> Future[T]:
+        """Queue a task that pickles, such as a ``functools.partial`` of a module's function."""
+        if self._client is None and self.count == 0:
+            future: Future[T] = Future()
+            future.set_result(task())
+            return future
+        with self._lock:
+            if self._executor is None:
+                self._executor = self._start()
+            return self._executor.submit(_on_one_thread, task)
+
+    def halt(self) -> None:
+        """Drop every task, running or queued. The next one starts fresh processes."""
+        with self._lock:
+            executor, self._executor = self._executor, None
+        if executor is None:
+            return
+        # Compiled code cannot be interrupted, and before Python 3.14 a pool has no public way to kill.
+        for process in list(getattr(executor, "_processes", {}).values()):
+            process.kill()
+        executor.shutdown(wait=self._client is None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.halt()
+        if self._client:
+            self._client.close()
+
+    def _start(self) -> Executor:
+        if self._client:
+            return self._client.get_executor(pure=False)
+        return ProcessPoolExecutor(self.count, multiprocessing.get_context("spawn"), _become_worker)
+
+
+class Job:
+    """Fans tasks out to the workers, reporting progress and watching the stop flag meanwhile."""
+
+    def __init__(
+        self,
+        workers: Workers,
+        progress: Callable[[Progress], None] = lambda progress: None,
+        stop: threading.Event | None = None,
+    ) -> None:
+        self.workers = workers
+        self._progress = progress
+        self._stop = stop or threading.Event()
+        self.expect(1.0)
+
+    def expect(self, seconds: float) -> None:
+        """Start the clock on work that is estimated to take this long in all."""
+        self._started = time.monotonic()
+        self._expected = self._stage = seconds
+        self._done = self._stage_end = 0.0
+
+    def begin_stage(self, seconds: float) -> None:
+        """Start the part of the expected time that the following calls of ``map`` share."""
+        self._done, self._stage = self._stage_end, seconds
+        self._stage_end += seconds
+
+    def map(
+        self,
+        label: str,
+        tasks: Sequence[Callable[[], T]],
+        share: float = 1.0,
+        partial: Callable[[list[T]], object] | None = None,
+    ) -> list[T]:
+        """Run the tasks, which take about ``share`` of this stage, and give their results in order.
+
+        ``partial`` turns the results that are in so far into ``Progress.partial``.
+        """
+        try:
+            return self._gather(label, tasks, share * self._stage, partial)
+        except BrokenExecutor as error:
+            self.workers.halt()
+            raise InputError(
+                "A worker process stopped unexpectedly, most often because memory ran out. "
+                "Close other programs or use fewer workers, then run again."
+            ) from error
+        except BaseException:
+            self.workers.halt()
+            raise
+
+    def _gather(
+        self,
+        label: str,
+        tasks: Sequence[Callable[[], T]],
+        seconds: float,
+        partial: Callable[[list[T]], object] | None,
+    ) -> list[T]:
+        futures: list[Future[T]] = []
+        pending: set[Future[T]] = set()
+        while len(futures) < len(tasks) or pending:
+            if self._stop.is_set():
+                raise Cancelled
+            # A short queue keeps few copies of the data in flight.
+            while len(futures) < len(tasks) and len(pending) <= 2 * self.workers.count:
+                futures.append(self.workers.submit(tasks[len(futures)]))
+                pending.add(futures[-1])
+            finished, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            for future in finished:
+                future.result()
+            self._done += seconds * len(finished) / len(tasks)
+            so_far = partial([f.result() for f in futures if f.done()]) if partial and finished else None
+            self._report(label, so_far)
+        return [future.result() for future in futures]
+
+    def _report(self, label: str, partial: object) -> None:
+        fraction = min(self._done / self._expected, 1.0)
+        elapsed = time.monotonic() - self._started
+        # The estimate gives way to the measured pace as the work goes on.
+        total = (1 - fraction) * max(self._expected, elapsed) + elapsed
+        if fraction == 0:
+            total = max(self._expected, elapsed)
+        self._progress(Progress(label, fraction, total - elapsed, partial))
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError("A scheduler needs Dask. Install mipgui with its 'cluster' extra.") from error
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+
+
+def _on_one_thread(task: Callable[[], T]) -> T:
+    """Run a task with BLAS and OpenMP held to one thread, which a Dask worker may not have been told."""
+    if os.environ.get("OMP_NUM_THREADS") == "1":
+        return task()
+    with threadpool_limits(1):
+        return task()
+
+
+def _become_worker() -> None:
+    for library in ("OMP", "OPENBLAS", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+    threadpool_limits(1)
+    # Ctrl+C reaches every process of the terminal; the parent answers it by halting the pool.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    with suppress(AttributeError, OSError):
+        os.nice(2)  # The window comes first when every core is busy.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    if parent is not None:
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,65 @@
+"""Running a study, for the window and the command line alike."""
+
+import platform
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+import mipgui
+from mipgui.analyses.eligibility import require_enough_units
+from mipgui.analyses.registry import ANALYSES
+from mipgui.jobs import Job, Workers
+from mipgui.learn.classifiers import warm_up
+from mipgui.study.study import Finished, Study
+
+_LIBRARIES = {
+    "NumPy": "numpy",
+    "SciPy": "scipy",
+    "pandas": "pandas",
+    "scikit-learn": "sklearn",
+    "Numba": "numba",
+    "XGBoost": "xgboost",
+}
+
+
+def run_study(study: Study, job: Job, on_finished: Callable[[Study], None] = lambda study: None) -> Study:
+    """Run every pending analysis. ``on_finished`` gets the study as it stands after each one."""
+    require_enough_units(study.grouped[0])
+    seconds = {name: estimate_seconds(study, name, job.workers.count) for name in study.pending}
+    job.expect(sum(seconds.values()))
+    with threadpool_limits(1):
+        while study.pending:
+            name = next(n for n in study.pending if set(study.prerequisites(n)).isdisjoint(study.pending))
+            job.begin_stage(seconds[name])
+            result = ANALYSES[name].run(study.plan(name), study.settings.options_for(name), job)
+            finished = Finished(study.fingerprint(name), result, library_versions())
+            study = replace(study, finished={**study.finished, name: finished})
+            on_finished(study)
+    return study
+
+
+def estimate_seconds(study: Study, analysis: str, workers: int) -> float:
+    """About how long an analysis takes on this many workers."""
+    return ANALYSES[analysis].estimate(study.plan(analysis), study.settings.options_for(analysis)) / max(
+        workers, 1
+    )
+
+
+def warm(workers: Workers) -> None:
+    """Have the workers start, import and compile now, while the user is busy elsewhere. Does not block."""
+    for _ in range(workers.count):
+        workers.submit(warm_up)
+
+
+def figures_of_merit(study: Study) -> dict[str, Any]:
+    """The content of ``results.json``."""
+    return {name: ANALYSES[name].figures_of_merit(result) for name, result in study.results.items()}
+
+
+def library_versions() -> dict[str, str]:
+    """The versions that a rerun needs to give the very same numbers."""
+    versions = {name: import_module(module).__version__ for name, module in _LIBRARIES.items()}
+    return {"mipgui": mipgui.__version__, "Python": platform.python_version(), **versions}
