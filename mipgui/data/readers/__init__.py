@@ -1,0 +1,1 @@
+"""From the bytes of a user's files to count tables and the records that describe their rows and columns."""

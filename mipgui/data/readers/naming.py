@@ -1,0 +1,47 @@
+"""Names for features that a person can read and tell apart."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from mipgui.data.cohort import Feature
+from mipgui.data.lineage import RANKS, Lineage
+from mipgui.data.readers.words import is_hash, is_lineage, is_sequence
+
+_LONGEST_SHOWN_ID = 24
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+def name_features(
+    ids: Sequence[str], lineages: Sequence[Lineage], sequences: Sequence[str], totals: np.ndarray
+) -> tuple[Feature, ...]:
+    """Features with unique names, numbered by abundance so that the file's order does not matter."""
+    # Sums of fractions differ in their last digits with the order in which they were added.
+    rounded = totals.astype(np.float32).tolist()
+    names = [""] * len(ids)
+    used: Counter[str] = Counter()
+    for number, index in enumerate(sorted(range(len(ids)), key=lambda i: (-rounded[i], ids[i])), start=1):
+        name = wanted = _name(ids[index], lineages[index], number)
+        while used[name]:
+            used[wanted] += 1
+            name = f"{wanted} ({used[wanted]})"
+        used[name] += 1
+        names[index] = name
+    return tuple(map(Feature, ids, names, lineages, sequences))
+
+
+def _name(feature_id: str, lineage: Lineage, number: int) -> str:
+    taxon = lineage.taxon
+    if 0 < lineage.depth <= RANKS.index("genus"):
+        taxon = f"Unclassified {taxon}"
+    if is_sequence(feature_id) or is_hash(feature_id):
+        tag = f"ASV {number}"
+    elif is_lineage(feature_id):
+        return taxon or "Unclassified"
+    elif not taxon or _PUNCTUATION.sub(" ", feature_id) == _PUNCTUATION.sub(" ", lineage.taxon):
+        return feature_id
+    else:
+        tag = feature_id if len(feature_id) <= _LONGEST_SHOWN_ID else f"ASV {number}"
+    return f"{taxon} ({tag})" if taxon else tag

@@ -1,0 +1,149 @@
+"""What an id or a heading says about the thing that it names."""
+
+import re
+from collections.abc import Callable, Sequence
+
+_SEQUENCE = re.compile(r"[ACGTUN]{20}[ACGTUNRYKMSWBDHV]*|[acgtun]{20,}")
+_HASH = re.compile(r"X?(?:[0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64})", re.IGNORECASE)
+_NUMBERED = re.compile(
+    r"(?:[a-z0-9]{0,8}[ _.-]?(?:asv|otu)s?|[er]?sv|seq|denovo|uniq|cluster|feature|taxon|taxa|sp|species"
+    r"|genus|phylo(?:type)?|sgb|ncbi:txid)[ _.:-]*\d+(?:$|[\W_])",
+    re.IGNORECASE,
+)
+_KINGDOMS = r"(?:bacteria|archaea|eukaryota|eukarya|fungi|viruses)"
+_LINEAGE = re.compile(
+    rf"(?:^|[;|'\" _])(?:sk|[dkpcofgst]|D_\d+)__|^[dk]:\"?[A-Z]|^[dk]_[A-Z]\w+[;|]"
+    rf"|^\W*(?i:{_KINGDOMS}|root|unassigned|unclassified|unknown|cellular organisms)(?:\([\d.]+\))?\s*[;|]"
+)
+_KINGDOM = re.compile(rf"(?:\w+__|[dk]:)?{_KINGDOMS}(?:\([\d.]+\))?", re.IGNORECASE)
+_TAXON = re.compile(
+    r"[a-z](?:aceae|ales|bacter(?:ia|ium|iota)?|coccus|bacill(?:us|i)|monas|ella|myces|mycetes|mycota|oides"
+    r"|vibrio|spira|plasma|cutes|[dlt]ota|detes|microbi(?:a|um)|ridi(?:um|a)|[bchnrst]ia|philus|ipes|ister"
+    r"|archaeota)(?:$|[\W_])",
+    re.IGNORECASE,
+)
+_REMAINDER = re.compile(
+    rf"\W*(?:un(?:assigned|classified|known|identified|mapped|cultured)|others?|remainder|not.assigned"
+    rf"|no.?(?:blast.)?hit|root|{_KINGDOMS})(?:$|[\W_])",
+    re.IGNORECASE,
+)
+_SAMPLE_ID = re.compile(r"(?:sample|[sed]rr|sam[ned]a?|barcode|patient|subject|mouse|s)[ _.-]?\d", re.I)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+
+_SAMPLE_HEADING = re.compile(r"x?(?:samples?|specimen|library)(?:ids?|names?|code|no|number)?")
+_FEATURE_HEADING = re.compile(
+    r"x?(?:z?otus?|asvs?|features?|taxon|taxa|taxonomy|tax|clade|lineage|classification|observation"
+    r"|consensuslineage)(?:ids?|names?|num|number)?"
+)
+_TOTAL = re.compile(
+    r"(?:grand|row|col|column|sample)?(?:totals?|sums?|summe|gesamt|totaal|totale|mean|average)"
+    r"(?:reads|counts?|abundance|sequences|result)?"
+)
+_ABOUT_FEATURES = re.compile(
+    r"(?:additional|ncbi|clade)?(?:tax(?:on|onomy)?id)s?|(?:tax(?:on|onomy)?)?(?:level|lvl|rank)|confidence"
+    r"|conf|consensus|score|bitscore|evalue|(?:percent|perc|p|blast)?(?:id)?(?:ident|identity|similarity)"
+    r"|(?:query)?coverage|size|(?:seq|sequence|asv)?length|prevalence|abundance|frequency|occurrences?"
+    r"|readcounts?|numsamples|boot(?:strap)?\w*|\w+(?:confidence|boot|bootstrap|support)|daughterlevels"
+    r"|[pq]val(?:ue)?|padj|fdr|min|max|median|sd|stdev|all|observationsum|rownumber"
+)
+_ABOUT_SAMPLES = frozenset(
+    """age batch bmi cage case category class cluster cohort collection condition control count date day days
+    depth diagnosis diet disease donor dose dx extraction family gender genotype group height host household
+    hour hours id index individual label lane latitude litter location longitude mouse month months
+    number outcome pair participant patient ph phenotype plate plot reads rep replicate responder response run
+    sample score severity sex shannon simpson site smoker smoking stage state status study subject tag tank
+    target temperature time timepoint treatment type visit week weeks weight y year years animal arm block
+    chao richness diversity calprotectin crp hba glucose ibd""".split()  # noqa: SIM905
+)
+_RANK_HEADINGS = {
+    **dict.fromkeys(("domain", "superkingdom", "kingdom", "kindom"), 0),
+    **dict.fromkeys(("phylum", "phyla", "division"), 1),
+    "class": 2,
+    "order": 3,
+    "family": 4,
+    **dict.fromkeys(("genus", "genera"), 5),
+    "species": 6,
+}
+
+MISSING = frozenset({"na", "n/a", "nan", "#n/a", "null", "none", "nd", "n.d.", "-", "–", "—", "."})
+
+
+def plain(heading: str) -> str:
+    """A heading without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, heading.casefold()))
+
+
+def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
+    """The share of filled cells that pass, judged on a few hundred spread evenly through them."""
+    filled = [cell for cell in cells[:: max(1, len(cells) // 300)] if cell]
+    return sum(bool(test(cell)) for cell in filled) / max(1, len(filled))
+
+
+def is_sequence(text: str) -> bool:
+    return bool(_SEQUENCE.fullmatch(text))
+
+
+def is_hash(text: str) -> bool:
+    return bool(_HASH.fullmatch(text))
+
+
+def is_lineage(text: str) -> bool:
+    return bool(_LINEAGE.search(text))
+
+
+def is_kingdom(text: str) -> bool:
+    return bool(_KINGDOM.fullmatch(text))
+
+
+def is_numbered(text: str) -> bool:
+    """Whether this is a serial number such as ASV12, which means something within one analysis only."""
+    return bool(_NUMBERED.match(text))
+
+
+def is_feature_id(text: str) -> bool:
+    """Whether this can only be the id of a feature."""
+    return is_sequence(text) or is_hash(text) or is_numbered(text) or is_lineage(text)
+
+
+def is_taxon(text: str) -> bool:
+    """Whether this ends as the Latin names of microbes do. Many true names do not."""
+    return bool(_TAXON.search(text))
+
+
+def is_remainder(text: str) -> bool:
+    """Whether this names the reads that were given no closer name."""
+    return bool(_REMAINDER.match(text))
+
+
+def is_sample_id(text: str) -> bool:
+    return bool(_SAMPLE_ID.match(text))
+
+
+def heads_samples(heading: str) -> bool:
+    return bool(_SAMPLE_HEADING.fullmatch(plain(heading)))
+
+
+def heads_features(heading: str) -> bool:
+    return bool(_FEATURE_HEADING.fullmatch(plain(heading)))
+
+
+def is_total(heading: str) -> bool:
+    return bool(_TOTAL.fullmatch(plain(heading)))
+
+
+def is_about_features(heading: str) -> bool:
+    """Whether numbers under this heading describe each feature, and so are not a sample."""
+    return bool(_ABOUT_FEATURES.fullmatch(plain(heading))) or heads_features(heading) or is_total(heading)
+
+
+def is_about_samples(heading: str) -> bool:
+    """Whether numbers under this heading describe each sample, and so are not a feature."""
+    if is_feature_id(heading) or is_taxon(heading) or is_remainder(heading):
+        return False
+    found = {word.casefold() for word in _WORD.findall(heading)} | {plain(heading)}
+    return bool(found & _ABOUT_SAMPLES) or heads_samples(heading) or is_total(heading)
+
+
+def rank_of(heading: str) -> int | None:
+    """The position in ``RANKS`` of a heading such as "Genus" or "tax.Genus"."""
+    return _RANK_HEADINGS.get(plain(heading).removeprefix("tax"))
