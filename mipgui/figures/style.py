@@ -1,0 +1,183 @@
+"""The one style of every figure.
+
+Colours are set on each artist and never through ``rcParams``, which all threads share, so that figures
+of both themes can be built in the background at once.
+"""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colorbar import Colorbar
+from matplotlib.colors import Colormap, LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.patches import Patch
+
+WIDTH = 7.0
+"""Inches: two columns of a journal."""
+
+_OTHER_SCRIPTS = ("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Noto Sans CJK JP")
+
+matplotlib.rcdefaults()
+matplotlib.rcParams.update(
+    {
+        "text.parse_math": False,  # A name such as $x_1$ is text.
+        "font.family": ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(fontManager.get_font_names()))],
+        "font.size": 9,
+        "xtick.labelsize": 8,
+        "ytick.labelsize": 8,
+        "legend.fontsize": 8,
+        "legend.frameon": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.formatter.useoffset": False,
+        "xtick.major.size": 3,
+        "ytick.major.size": 3,
+        "svg.fonttype": "none",  # This and the next keep exported text editable.
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "mipgui",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Theme:
+    """A figure's colours. ``case`` and ``control`` mean the two groups and nothing else."""
+
+    background: str
+    text: str
+    muted: str
+    grid: str
+    case: str
+    control: str
+    series: tuple[str, ...]
+
+    @property
+    def accent(self) -> str:
+        """The colour of the result that a figure is about."""
+        return self.series[0]
+
+    def colour(self, index: int) -> str:
+        return self.series[index % len(self.series)]
+
+    def group(self, is_case: bool) -> str:
+        return self.case if is_case else self.control
+
+    @property
+    def ramp(self) -> Colormap:
+        """From nothing to much."""
+        return LinearSegmentedColormap.from_list("ramp", [self.background, self.accent, self.text])
+
+
+# Hues from the colour-blind-safe palettes of Okabe and Ito and of Paul Tol.
+LIGHT = Theme(
+    background="#ffffff",
+    text="#1f2933",
+    muted="#6b7683",
+    grid="#e6e9ed",
+    case="#d55e00",
+    control="#0072b2",
+    series=("#00806b", "#e69f00", "#aa4499", "#56b4e9", "#332288", "#999933"),
+)
+DARK = Theme(
+    background="#1e2329",
+    text="#e6e9ed",
+    muted="#9aa5b1",
+    grid="#343c45",
+    case="#f08a3e",
+    control="#56b4e9",
+    series=("#3cc9ae", "#f0c850", "#dd8fc8", "#bbddf5", "#9d92f0", "#b8b85a"),
+)
+
+
+def new_figure(theme: Theme, height: float, heading: str = "", width: float = WIDTH) -> Figure:
+    """An empty figure, in inches, which lays itself out again when it is resized."""
+    figure = Figure(figsize=(width, height), facecolor=theme.background, layout="constrained")
+    if heading:
+        set_heading(figure, theme, heading)
+    return figure
+
+
+def set_heading(figure: Figure, theme: Theme, heading: str) -> None:
+    """A line at the top, for what must stay with a figure wherever it is pasted."""
+    text = wrapped(heading, int(figure.get_figwidth() * 12), 3)
+    figure.suptitle(text, x=0.012, ha="left", color=theme.text, fontsize=9.5, fontweight="bold")
+
+
+def add_axes(
+    figure: Figure, theme: Theme, place: Any = 111, x: str = "", y: str = "", grid: str = "", **options: Any
+) -> Axes:
+    """Styled axes with labels ``x`` and ``y``; ``grid`` is "x", "y", "both" or ""."""
+    axes = figure.add_subplot(place, facecolor=theme.background, **options)
+    for spine in axes.spines.values():
+        spine.set_color(theme.muted)
+    axes.tick_params(which="both", color=theme.muted, labelcolor=theme.text)
+    axes.set_xlabel(x, color=theme.text)
+    axes.set_ylabel(y, color=theme.text)
+    if grid:
+        axes.grid(True, axis=grid, color=theme.grid, linewidth=0.7)  # type: ignore[arg-type]
+    return axes
+
+
+def set_title(axes: Axes, theme: Theme, title: str, width: int = 34) -> None:
+    """Name one of several panels."""
+    # A given y spares matplotlib a search for it at every draw.
+    axes.set_title(wrapped(title, width), color=theme.text, fontsize=9, y=1.0)
+
+
+def add_legend(figure: Figure, theme: Theme, entries: Sequence[tuple[Artist, str]], columns: int = 2) -> None:
+    """A legend under the plot, where it hides nothing."""
+    # Labels that are passed explicitly are kept even where they start with an underscore.
+    figure.legend(
+        [artist for artist, _ in entries],
+        [wrapped(label, int(figure.get_figwidth() * 14) // columns - 6, 3) for _, label in entries],
+        loc="outside lower center",
+        ncols=columns,
+        labelcolor=theme.text,
+    )
+
+
+def swatches(colours: Mapping[str, str]) -> list[tuple[Artist, str]]:
+    """Legend entries from ``{colour: label}``."""
+    return [(Patch(facecolor=colour, linewidth=0), label) for colour, label in colours.items()]
+
+
+def add_colour_bar(axes: Axes, theme: Theme, shaded: Any, label: str, **options: Any) -> Colorbar:
+    """The key to a heat map."""
+    bar = axes.figure.colorbar(shaded, ax=axes, **options)
+    bar.set_label(label, color=theme.text, fontsize=8)
+    bar.ax.tick_params(color=theme.muted, labelcolor=theme.text)
+    bar.ax.spines["outline"].set_visible(False)
+    return bar
+
+
+def name_rows(axes: Axes, names: Sequence[str], width: int = 44) -> None:
+    """Name rows 0, 1, ... from the top down."""
+    axes.set_yticks(range(len(names)), [shortened(name, width) for name in names])
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+
+
+def rows_height(rows: int, around: float = 1.1) -> float:
+    """Inches for a figure with this many named rows."""
+    return around + 0.19 * max(rows, 3)
+
+
+def shortened(name: str, width: int) -> str:
+    """One line of at most ``width`` characters. The end is kept, since it tells ASVs apart."""
+    name = " ".join(name.split())
+    if len(name) <= width:
+        return name
+    end = width // 3
+    return f"{name[: width - end - 1]}…{name[-end:]}"
+
+
+def wrapped(text: str, width: int, lines: int = 2) -> str:
+    """At most this many lines of this width."""
+    return "\n".join(textwrap.wrap(shortened(text, width * lines), width, max_lines=lines + 1))

@@ -1,0 +1,1 @@
+"""What the window and the report show, and its export."""

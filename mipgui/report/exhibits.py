@@ -1,0 +1,98 @@
+"""The sentences, figures and tables that the window and the report both show."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from mipgui.figures.style import Theme
+from mipgui.preprocess.recipe import Recipe
+
+VERDICT_TITLES = {
+    "signal": "Signal",
+    "no_signal": "No reliable signal",
+    "too_few": "Too few to tell",
+    "confounded": "Confounded",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exhibit:
+    """What figures and tables share. All text is plain text, and may hold users' own.
+
+    Attributes
+    ----------
+    key : unique within a study, and safe as a file name
+    numbers : the table itself, or the numbers behind the figure; its index means nothing
+    detail : whether it is folded away until asked for
+    """
+
+    key: str
+    title: str
+    caption: str
+    how_to_read: str
+    numbers: pd.DataFrame
+    detail: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FigureExhibit(Exhibit):
+    """``draw`` builds a new figure at each call, in any thread, and pickles so that a worker can call it."""
+
+    draw: Callable[[Theme], Figure]
+
+
+@dataclass(frozen=True)
+class RowFigure:
+    """A figure of a table's chosen rows.
+
+    ``show`` takes from 1 to ``most_rows`` positions in the table's ``numbers``; ``prompt`` invites them.
+    """
+
+    prompt: str
+    most_rows: int
+    show: Callable[[Sequence[int]], FigureExhibit]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TableExhibit(Exhibit):
+    """``recipe_of`` gives the recipe and the classifier at a position in ``numbers``."""
+
+    row_figure: RowFigure | None = None
+    recipe_of: Callable[[int], tuple[Recipe, str]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """One tab of the results, and one chapter of the report.
+
+    Attributes
+    ----------
+    verdict : a key of ``VERDICT_TITLES``, or "" where the section gives none
+    summary : short paragraphs; the first is the section's part of the study's answer
+    """
+
+    key: str
+    title: str
+    verdict: str
+    summary: tuple[str, ...]
+    exhibits: tuple[FigureExhibit | TableExhibit, ...]
+
+
+def cell_text(value: Any) -> str:
+    """A cell of ``numbers`` as people read it."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, int | np.integer):
+        return f"{value:,}"
+    if isinstance(value, float | np.floating):
+        if math.isnan(value):
+            return "–"
+        if abs(value) >= 1000:
+            return f"{value:,.0f}"
+        return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value + 0.0:.3f}"
+    return "–" if pd.isna(value) else str(value)
