@@ -1,0 +1,103 @@
+"""Set mipgui up in a private .venv beside this file, then start it.
+
+python3 start.py                          open the window
+python3 start.py test [PYTEST OPTIONS]    run the tests
+python3 start.py run --example -o out     anything else goes to the mipgui command line
+"""
+
+import hashlib
+import importlib.util
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PINS = ROOT / "constraints.txt"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+_INSTALLED = VENV / "installed.txt"
+
+
+def prepare(*extras: str) -> Path:
+    """Give the environment's Python, first installing the pinned libraries if they have changed."""
+    _check_python()
+    state = _state()
+    recorded = _INSTALLED.read_text().split() if _INSTALLED.is_file() and PYTHON.is_file() else []
+    present = set(recorded[1:]) if recorded[:1] == [state] else None
+    if present is not None and present >= set(extras):
+        return PYTHON
+    print("Installing mipgui's libraries into .venv. This takes a few minutes, once.", file=sys.stderr)
+    if present is None:
+        _must_run([sys.executable, "-m", "venv", "--clear", str(VENV)], f"Could not make {VENV}.")
+    project = f".[{','.join(extras)}]" if extras else "."
+    pip = [str(PYTHON), "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    _must_run(
+        [*pip, "install", "--prefer-binary", "--constraint", PINS.name, "--editable", project],
+        "The libraries could not be installed; the reason is above. Check the connection and try again.",
+    )
+    _INSTALLED.write_text("\n".join([state, *sorted({*extras, *(present or ())})]))
+    return PYTHON
+
+
+def _check_python() -> None:
+    version = ".".join(map(str, sys.version_info[:2]))
+    if tuple(sys.version_info) < (3, 11):
+        sys.exit(f"mipgui needs Python 3.11 or later, and this is {version}. Get it from python.org.")
+    if not PYTHON.is_file() and not importlib.util.find_spec("ensurepip"):
+        sys.exit(
+            "This Python cannot make a virtual environment. On Debian or Ubuntu, run\n\n"
+            f"    sudo apt install python{version}-venv\n\nand then this command again."
+        )
+
+
+def _state() -> str:
+    """Changes with the list of libraries, and when the folder is moved, which breaks an environment."""
+    import tomllib  # Late, so that an old Python gets as far as the message about its version.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = (project["dependencies"], project["optional-dependencies"], PINS.read_bytes(), ROOT)
+    return hashlib.sha256(repr(wanted).encode()).hexdigest()
+
+
+def _must_run(command: "list[str]", failure: str) -> None:
+    # Standard output belongs to the command that follows, which may be printing JSON.
+    if subprocess.call(command, cwd=ROOT, stdout=sys.stderr):
+        sys.exit(failure)
+
+
+def _hand_over(command: "list[str]") -> int:
+    if os.name != "nt":
+        os.execv(command[0], command)
+    # Windows cannot replace a process. Ctrl+C reaches both, and the child answers it.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
+def _test(options: "list[str]") -> int:
+    from mipgui.system_check import library_problem
+
+    python = prepare("test", "cluster")
+    problem = library_problem("offscreen")
+    if problem:
+        sys.exit(problem)
+    os.chdir(ROOT)
+    return _hand_over([str(python), "-m", "pytest", "-n", "2", *options])
+
+
+def main(arguments: "list[str]") -> int:
+    _check_python()
+    if arguments[:1] == ["test"]:
+        return _test(arguments[1:])
+    mipgui = prepare().with_name("mipgui.exe" if os.name == "nt" else "mipgui")
+    # Advice printed by the program should name the command that this user has.
+    os.environ["MIPGUI_COMMAND"] = f"{'python' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
+    return _hand_over([str(mipgui), *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
