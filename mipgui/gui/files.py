@@ -1,0 +1,73 @@
+"""File dialogs that remember their folder, and plain questions."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from mipgui.gui.parts import literal
+
+
+def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    """The files that the user picks, or none. ``kinds`` is a filter such as "Tables (*.csv)"."""
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)
+    return [_remembered(Path(name)) for name in names]
+
+
+def choose_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
+    return _remembered(Path(name)) if name else None
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return _remembered(Path(name)) if name else None
+
+
+def choose_destination(parent: QWidget, title: str, stem: str, kinds: Mapping[str, str]) -> Path | None:
+    """Where to save. ``kinds`` maps suffixes to names, the usual one first. Nothing is replaced unasked."""
+    suffixes = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
+    suggested = _folder() / (stem if len(kinds) > 1 else stem + next(iter(kinds)))
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(suffixes))
+    if not name:
+        return None
+    path = Path(name)
+    if path.suffix.lower() not in kinds:
+        # The dialog asked only about the name as it was typed.
+        path = path.with_name(path.name + suffixes.get(kind, next(iter(kinds))))
+        if path.exists() and not may_replace(parent, path.name):
+            return None
+    return _remembered(path)
+
+
+def may_replace(parent: QWidget, what: str) -> bool:
+    return ask(parent, f"Replace {what}?", "It already exists.", ["Replace", "Cancel"]) == "Replace"
+
+
+def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> str:
+    """The answer that the user picks. The first is the default, and closing the box gives the last."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("mipgui")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    buttons = [box.addButton(literal(answer), QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    buttons[0].setProperty("role", "primary")
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    pairs = zip(answers, buttons, strict=True)
+    picked = next((answer for answer, each in pairs if each is box.clickedButton()), answers[-1])
+    box.deleteLater()
+    return picked
+
+
+def _folder() -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folders = (Path(str(QSettings().value("folder", documents))), Path(documents), Path.home())
+    return next((folder for folder in folders if folder.is_dir()), folders[-1])
+
+
+def _remembered(path: Path) -> Path:
+    QSettings().setValue("folder", str(path.parent))
+    return path

@@ -1,0 +1,83 @@
+"""Controls for any settings dataclass, built from its declared options."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from mipgui.gui.controls import Choice, Control, Number, Switch, Text, Ticks
+from mipgui.gui.parts import boxed, column, label
+from mipgui.options import Option, options_of
+
+
+class OptionForm(QWidget):
+    """Each option with its line of help. ``edited`` carries the settings with the user's change.
+
+    Parameters
+    ----------
+    only : the fields to show, where not all
+    choices : for fields whose choices come from the data
+    """
+
+    edited = Signal(object)
+
+    def __init__(
+        self,
+        settings: Any,
+        only: Collection[str] | None = None,
+        choices: Mapping[str, Mapping[str, str]] | None = None,
+        columns: int = 1,
+    ) -> None:
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(20)
+        grid.setVerticalSpacing(12)
+        for name, declared in options_of(settings).items():
+            if only is not None and name not in only:
+                continue
+            if choices and name in choices:
+                declared = replace(declared, choices=choices[name])
+            line, place = divmod(len(self.controls), columns)
+            control = self.controls[name] = _control(declared, getattr(settings, name))
+            control.edited.connect(partial(self._edit, name))
+            grid.addWidget(field(declared, control), line, place)
+        for place in range(columns):
+            grid.setColumnStretch(place, 1)
+        self.show_settings(settings)
+
+    def show_settings(self, settings: Any) -> None:
+        self.settings = settings
+        for name, control in self.controls.items():
+            control.set_value(getattr(settings, name))
+
+    def _edit(self, name: str, value: Any) -> None:
+        if value != getattr(self.settings, name):
+            self.settings = replace(self.settings, **{name: value})
+            self.edited.emit(self.settings)
+
+
+def field(declared: Option, control: QWidget) -> QWidget:
+    """A control under its name and over its help."""
+    control.setAccessibleDescription(declared.help)
+    name = () if isinstance(control, Switch) else (label(declared.label, "strong"),)
+    help_line = label(declared.help, "help")
+    help_line.setAlignment(Qt.AlignmentFlag.AlignTop)
+    layout = column(*name, control, spacing=4)
+    layout.addWidget(help_line, 1)
+    return boxed(layout)
+
+
+def _control(declared: Option, value: Any) -> Control:
+    several = isinstance(value, tuple)
+    if declared.choices is not None:
+        return (Ticks if several else Choice)(declared.label, declared.choices)
+    if isinstance(value, bool):
+        return Switch(declared.label)
+    if isinstance(value, int | float):
+        return Number(declared.label, isinstance(value, int), declared.limits)
+    return Text(declared.label, several)

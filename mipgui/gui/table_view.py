@@ -1,0 +1,140 @@
+"""A read-only table that sorts, copies, and opens at once however long it is."""
+
+import csv
+import io
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+
+from mipgui.gui.parts import tooltip
+from mipgui.report.exhibits import cell_text
+
+_ROW_HEIGHT = 27
+_CELLS_AT_ONCE = 600
+_MOST_COLUMNS = 60
+_WIDEST_COLUMN = 300
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class TableView(QTableWidget):
+    """``chosen`` carries the selected rows, as positions in the rows that were given.
+
+    Rows are added as they are scrolled to. A model written in Python would be asked for every cell at every
+    repaint, and each time would have to wait for any busy thread to let go of the interpreter.
+    """
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str = "Table", most_rows: int = 10, sortable: bool = True) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._most_rows = most_rows
+        self._rows: Sequence[Sequence[Any]] = ()
+        self._order: list[int] = []
+        self._sorted_by: tuple[int, bool] | None = None
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(_LEFT)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        header.setResizeContentsPrecision(30)
+        if sortable:
+            header.sectionClicked.connect(self._sort)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.itemSelectionChanged.connect(lambda: self.chosen.emit(self.chosen_rows()))
+
+    def show_rows(self, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        """With no header, the first row is an ordinary one."""
+        self._header, self._rows, self._sorted_by = [str(name) for name in header], rows, None
+        self.setRowCount(0)
+        self.setColumnCount(min(len(header) or max(map(len, rows), default=0), _MOST_COLUMNS))
+        self.setHorizontalHeaderLabels(self._header[:_MOST_COLUMNS])
+        self.horizontalHeader().setVisible(bool(self._header))
+        self._show_in_order(list(range(len(rows))))
+        self.resizeColumnsToContents()
+        for index in range(self.columnCount()):
+            self.setColumnWidth(index, min(self.columnWidth(index) + 14, _WIDEST_COLUMN))
+        self._fit_height()
+
+    def chosen_rows(self) -> list[int]:
+        return [self._order[line] for line in sorted(i.row() for i in self.selectionModel().selectedRows())]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        else:
+            super().keyPressEvent(event)
+
+    def _copy(self) -> None:
+        chosen = self.chosen_rows()
+        # Selecting all reaches only the rows that have been added so far.
+        lines = self._order if len(chosen) in (0, self.rowCount()) else chosen
+        text = io.StringIO()
+        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+        for cells in [self._header, *(self._rows[line] for line in lines)]:
+            writer.writerow(_inert(cell) if isinstance(cell, str) else cell_text(cell) for cell in cells)
+        QGuiApplication.clipboard().setText(text.getvalue())
+
+    def _fit_height(self) -> None:
+        header = self.horizontalHeader().sizeHint().height() if self._header else 0
+        bar = self.horizontalScrollBar()
+        rows = max(1, min(len(self._rows), self._most_rows))
+        self.setFixedHeight(
+            header + rows * _ROW_HEIGHT + 2 + (bar.sizeHint().height() if bar.maximum() else 0)
+        )
+
+    def _sort(self, index: int) -> None:
+        descending = self._sorted_by == (index, False)
+        self._sorted_by = (index, descending)
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(index, Qt.SortOrder(int(descending)))
+        self._show_in_order(_ordered([cells[index] for cells in self._rows], descending))
+
+    def _show_in_order(self, order: list[int]) -> None:
+        self.setRowCount(0)
+        self._order = order
+        self._add_rows()
+
+    def _scrolled(self, position: int) -> None:
+        if position >= self.verticalScrollBar().maximum() - 2:
+            self._add_rows()
+
+    def _add_rows(self) -> None:
+        first, width = self.rowCount(), self.columnCount()
+        more = self._order[first : first + max(_CELLS_AT_ONCE // max(width, 1), self._most_rows + 5)]
+        self.setRowCount(first + len(more))
+        for line, position in enumerate(more, first):
+            for index, value in enumerate(self._rows[position][:width]):
+                text = cell_text(value)
+                item = QTableWidgetItem(text)
+                if len(text) > 30:
+                    item.setToolTip(tooltip(text))
+                self.setItem(line, index, item)
+
+
+def _ordered(values: Sequence[Any], descending: bool) -> list[int]:
+    """Positions by value, with the missing ones last either way."""
+    missing = {index for index, value in enumerate(values) if cell_text(value) in ("–", "")}
+    present = [index for index in range(len(values)) if index not in missing]
+    numeric = all(isinstance(values[index], Real) for index in present)
+    key: Callable[[Any], Any] = float if numeric else lambda value: str(value).casefold()
+    return sorted(present, key=lambda index: key(values[index]), reverse=descending) + sorted(missing)
+
+
+def _inert(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula when it is pasted."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
