@@ -27,7 +27,8 @@ matplotlib.rcdefaults()
 matplotlib.rcParams.update(
     {
         "text.parse_math": False,  # A name such as $x_1$ is text.
-        "font.family": ["DejaVu Sans", *sorted(set(_OTHER_SCRIPTS) & set(fontManager.get_font_names()))],
+        "font.family": ["sans-serif", *sorted(set(_OTHER_SCRIPTS) & set(fontManager.get_font_names()))],
+        "font.sans-serif": ["DejaVu Sans", "Arial"],  # The second is for an SVG opened without the first.
         "font.size": 9,
         "xtick.labelsize": 8,
         "ytick.labelsize": 8,
@@ -125,10 +126,11 @@ def add_axes(
     return axes
 
 
-def set_title(axes: Axes, theme: Theme, title: str, width: int = 34) -> None:
-    """Name one of several panels."""
+def set_title(axes: Axes, theme: Theme, title: str, width: int = 34, note: str = "") -> None:
+    """Name one of several panels, with a note on a line of its own."""
+    text = "\n".join(wrapped(line, width) for line in (title, note) if line)
     # A given y spares matplotlib a search for it at every draw.
-    axes.set_title(wrapped(title, width), color=theme.text, fontsize=9, y=1.0)
+    axes.set_title(text, color=theme.text, fontsize=9, y=1.0)
 
 
 def add_legend(figure: Figure, theme: Theme, entries: Sequence[tuple[Artist, str]], columns: int = 2) -> None:

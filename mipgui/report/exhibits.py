@@ -60,8 +60,15 @@ class RowFigure:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TableExhibit(Exhibit):
-    """``recipe_of`` gives the recipe and the classifier at a position in ``numbers``."""
+    """A table, and what can be done with its rows.
 
+    Attributes
+    ----------
+    recipe_of : gives the recipe and the classifier at a position in ``numbers``
+    unprinted : columns too wide for a page, such as sequences, which only the report leaves out
+    """
+
+    unprinted: tuple[str, ...] = ()
     row_figure: RowFigure | None = None
     recipe_of: Callable[[int], tuple[Recipe, str]] | None = None
 

@@ -1,0 +1,83 @@
+"""Figures with one named row for each value: signed bars, and AUCs with their intervals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+
+from mipgui.figures.hover import label_marks
+from mipgui.figures.style import Theme, add_axes, add_legend, name_rows, new_figure, rows_height, swatches
+
+
+@dataclass(frozen=True)
+class Row:
+    """A value and the ends of its whisker, which are NaN where it has none."""
+
+    name: str
+    value: float
+    low: float = math.nan
+    high: float = math.nan
+
+
+def draw_signed_bars(
+    rows: Sequence[Row], measure: str, sides: tuple[str, str], heading: str, theme: Theme
+) -> Figure:
+    """Bars in the cases' colour to the right and the controls' to the left; ``sides`` is (right, left)."""
+    figure = new_figure(theme, rows_height(len(rows)) + 0.25 * bool(heading), heading)
+    axes = add_axes(figure, theme, x=measure, grid="x")
+    add_bars(axes, theme, rows, [theme.group(row.value > 0) for row in rows])
+    name_rows(axes, [row.name for row in rows])
+    axes.locator_params(axis="x", nbins=6)
+    add_legend(figure, theme, swatches({theme.control: sides[1], theme.case: sides[0]}))
+    return figure
+
+
+def add_bars(
+    axes: Axes, theme: Theme, rows: Sequence[Row], colours: Sequence[str], base: float = 0.0
+) -> None:
+    """Horizontal bars from ``base``, with their whiskers."""
+    corners = [
+        [(base, y - 0.36), (row.value, y - 0.36), (row.value, y + 0.36), (base, y + 0.36)]
+        for y, row in enumerate(rows)
+    ]
+    bars = PolyCollection(corners, facecolors=colours, linewidths=0)
+    axes.add_collection(bars)
+    label_marks(bars, [f"{row.name}\n{row.value:.3g}" for row in rows])
+    _add_whiskers(axes, rows, [theme.text], 0.8)
+    axes.axvline(base, color=theme.muted, linewidth=0.8)
+    axes.spines["left"].set_visible(False)
+    axes.autoscale_view()
+
+
+def draw_aucs(rows: Sequence[Row], leading: Sequence[bool], heading: str, theme: Theme) -> Figure:
+    """AUCs against the line of chance; those that are ``leading`` stand out from those for comparison."""
+    figure = new_figure(theme, 0.75 + 0.3 * max(len(rows), 2) + 0.25 * bool(heading), heading)
+    axes = add_axes(figure, theme, x="Held-out AUC (0.5 is chance)", grid="x")
+    colours = [theme.accent if leads else theme.muted for leads in leading]
+    axes.axvline(0.5, color=theme.text, linewidth=0.8, linestyle=(0, (4, 2)))
+    _add_whiskers(axes, rows, colours, 1.8)
+    dots = axes.scatter([row.value for row in rows], range(len(rows)), s=34, c=colours, zorder=3)
+    label_marks(dots, [f"{row.name}\nAUC {_with_interval(row)}" for row in rows])
+    beside = axes.get_yaxis_transform()
+    for y, row in enumerate(rows):
+        axes.text(1.02, y, _with_interval(row), transform=beside, va="center", color=theme.text, fontsize=8)
+    lowest = min([0.42, *(each for row in rows for each in (row.value, row.low) if not math.isnan(each))])
+    axes.set_xlim(lowest - 0.03, 1.01)
+    axes.spines["left"].set_visible(False)
+    name_rows(axes, [row.name for row in rows])
+    return figure
+
+
+def _with_interval(row: Row) -> str:
+    if math.isnan(row.value):
+        return "not scored"
+    return f"{row.value:.2f}" + ("" if math.isnan(row.low) else f" ({row.low:.2f}–{row.high:.2f})")
+
+
+def _add_whiskers(axes: Axes, rows: Sequence[Row], colours: Sequence[str], width: float) -> None:
+    lows, highs = [row.low for row in rows], [row.high for row in rows]
+    if not all(map(math.isnan, lows)):
+        axes.hlines(range(len(rows)), lows, highs, colors=list(colours), linewidth=width)

@@ -1,0 +1,107 @@
+"""Every sample as a dot, cases beside controls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from mipgui.figures.hover import label_marks
+from mipgui.figures.style import WIDTH, Theme, add_axes, new_figure, set_title, wrapped
+
+_GOLDEN_RATIO = 0.6180339887
+_MOST_COLUMNS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """One cohort's values. ``note`` goes under the title; with no samples it stands in their place."""
+
+    title: str
+    case_name: str
+    control_name: str
+    samples: Sequence[str]
+    is_case: np.ndarray
+    values: np.ndarray
+    note: str = ""
+
+
+def draw_strips(
+    strips: Sequence[Strip], measure: str, heading: str, theme: Theme, log: bool = False
+) -> Figure:
+    """A panel for each cohort on one scale. On a log scale, zeros get a row of their own at the foot."""
+    columns = min(len(strips), _MOST_COLUMNS)
+    rows = -(-len(strips) // columns)
+    figure = new_figure(theme, 0.6 + 2.7 * rows, heading, width=min(WIDTH, 2.4 + 2.0 * columns))
+    grid = figure.add_gridspec(rows, columns)
+    everything = np.concatenate([strip.values for strip in strips])
+    zero = _zero_level(everything) if log else None
+    first = None
+    for index, strip in enumerate(strips):
+        leftmost = index % columns == 0
+        axes = add_axes(figure, theme, grid[index], y=measure if leftmost else "", grid="y", sharey=first)
+        axes.tick_params(labelleft=leftmost)
+        first = first or axes
+        _draw_strip(axes, theme, strip, zero, 72 // max(columns, 2))
+    if first and zero:
+        _set_log_scale(first, zero, everything)
+    return figure
+
+
+def spread(count: int, width: float) -> np.ndarray:
+    """Offsets that scatter dots evenly over this width, the same every time."""
+    return ((np.arange(count) * _GOLDEN_RATIO + 0.5) % 1 - 0.5) * width
+
+
+def _zero_level(values: np.ndarray) -> float:
+    """A power of ten well below every value above zero."""
+    positive = values[values > 0]
+    return float(10 ** np.floor(np.log10(positive.min() / 2))) if len(positive) else 0.001
+
+
+def _draw_strip(axes: Axes, theme: Theme, strip: Strip, zero: float | None, width: int) -> None:
+    names = []
+    for position, (is_case, name) in enumerate(((False, strip.control_name), (True, strip.case_name))):
+        rows = np.flatnonzero(strip.is_case == is_case)
+        names.append(wrapped(name, min(width // 2, 16)) + (f"\nn = {len(rows):,}" if len(rows) else ""))
+        if not len(rows):
+            continue
+        values = strip.values[rows]
+        heights = np.maximum(values, zero) if zero else values
+        dots = axes.scatter(
+            position + spread(len(rows), 0.56),
+            heights,
+            s=16 if len(strip.samples) < 200 else 8,
+            color=theme.group(is_case),
+            alpha=0.65,
+            linewidths=0,
+        )
+        label_marks(dots, [f"{strip.samples[row]}\n{_number(strip.values[row])}" for row in rows])
+        median = max(np.median(values), zero) if zero else np.median(values)
+        axes.plot((position - 0.36, position + 0.36), (median, median), color=theme.text, linewidth=1.6)
+    axes.set_xticks((0, 1), names)
+    axes.set_xlim(-0.6, 1.6)
+    set_title(axes, theme, strip.title, width, strip.note)
+
+
+def _set_log_scale(axes: Axes, zero: float, values: np.ndarray) -> None:
+    axes.set_yscale("log")
+    has_zeros = not len(values) or values.min() <= 0
+    low, high = (zero if has_zeros else values.min()) / 1.5, values.max(initial=zero * 10) * 1.5
+    if not has_zeros:
+        high = values.max() * 1.5
+    axes.set_ylim(low, high)
+    steps = (1.0,) if has_zeros or high / low > 200 else (1.0, 2.0, 5.0)
+    axes.yaxis.set_major_locator(LogLocator(subs=steps, numticks=12))
+    axes.yaxis.set_minor_locator(NullLocator())
+    axes.yaxis.set_major_formatter(
+        FuncFormatter(lambda value, _: "0" if has_zeros and value < zero * 1.01 else _number(value))
+    )
+
+
+def _number(value: float) -> str:
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, precision=3, fractional=False, trim="-")

@@ -1,0 +1,28 @@
+"""The report as one HTML file that needs nothing else."""
+
+import base64
+import io
+
+import jinja2
+from PIL import Image
+
+from mipgui.locations import resource
+from mipgui.report.document import Document
+from mipgui.report.export import DPI
+
+_PIXELS_PER_INCH = 116
+
+
+def html_bytes(document: Document) -> bytes:
+    """The page. Every piece of text in it is escaped."""
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    environment.filters["screen_size"] = _screen_size
+    template = environment.from_string(resource("report.html").read_text(encoding="utf-8"))
+    return template.render(document=document).encode()
+
+
+def _screen_size(png: bytes) -> list[int]:
+    return [side * _PIXELS_PER_INCH // DPI for side in Image.open(io.BytesIO(png)).size]
