@@ -2,5 +2,9 @@
 # Rewrite constraints.txt for every system and Python version. Needs uv; --upgrade moves to the newest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
-  --no-annotate --custom-compile-command "bash packaging/pin.sh" --quiet -o constraints.txt "$@"
+
+# Without these floors, every system would be held to the last releases that Intel Macs have.
+elsewhere="sys_platform != 'darwin' or platform_machine != 'x86_64'"
+printf '%s\n' "numba>=0.63; $elsewhere" "numpy>=2.4; $elsewhere" |
+  uv pip compile pyproject.toml --constraints - --all-extras --universal --python-version 3.11 \
+    --no-annotate --custom-compile-command "bash packaging/pin.sh" --quiet -o constraints.txt "$@"
