@@ -1,0 +1,51 @@
+"""Metadata values and column names as people type them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+_MISSING = {"", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "missing", "unspecified"}
+_MISSING |= {"notapplicable", "notcollected", "notprovided", "notavailable"}
+_LISTED = 12
+
+
+def folded(value: str) -> str:
+    """A value without what does not tell it from another: case, spacing, and the ".0" of a whole number."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", "".join(value.split()).casefold())
+
+
+def folded_cells(cells: Iterable[str]) -> np.ndarray:
+    """Each cell `folded`."""
+    cells = list(cells)
+    keys = {cell: folded(cell) for cell in set(cells)}
+    return np.array([keys[cell] for cell in cells], dtype=object)
+
+
+def value_codes(cells: Iterable[str]) -> np.ndarray:
+    """A number from 0 for each distinct value, and -1 for a blank or a word such as "NA"."""
+    keys = folded_cells(cells)
+    codes = {key: code for code, key in enumerate(sorted(set(keys) - _MISSING))}
+    return np.array([codes.get(key, -1) for key in keys], dtype=np.intp)
+
+
+def spellings(cells: Iterable[str]) -> dict[str, str]:
+    """The commonest spelling of each value that is not blank, by its `folded` form."""
+    counts = Counter(" ".join(cell.split()) for cell in cells)
+    commonest: dict[str, str] = {}
+    for cell in sorted(counts.keys() - {""}, key=lambda cell: (-counts[cell], cell)):
+        commonest.setdefault(folded(cell), cell)
+    return commonest
+
+
+def words_of(name: str) -> set[str]:
+    """The words of a name, in lower case: "hostSubject_ID2" holds host, subject and id."""
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+
+
+def listed(values: Iterable[str], most: int = _LISTED) -> str:
+    """Values for a message, cut short where there are many."""
+    values = list(values)
+    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return (", ".join(values[:most]) or "none") + rest

@@ -1,0 +1,71 @@
+"""Features gathered into taxa, and what to call each taxon."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mipgui.data.cohort import Feature
+from mipgui.data.lineage import RANKS, Lineage
+
+_ORGANELLES = ("mitochondri", "chloroplast")
+
+
+def has_taxonomy(features: Iterable[Feature]) -> bool:
+    """Whether any feature is named at any rank."""
+    return any(any(feature.lineage.names) for feature in features)
+
+
+def is_organelle(feature: Feature) -> bool:
+    """Whether a feature is a mitochondrion or a chloroplast, at whichever rank its database says so."""
+    names = " ".join(feature.lineage.names).casefold()
+    return any(organelle in names for organelle in _ORGANELLES)
+
+
+def members_by_taxon(features: Sequence[Feature], rank: str) -> dict[Lineage, list[int]]:
+    """The positions of the features that share their whole lineage down to ``rank``, sorted by lineage."""
+    depth = RANKS.index(rank) + 1
+    members = defaultdict(list)
+    for position, feature in enumerate(features):
+        members[feature.lineage.names[:depth]].append(position)
+    return {Lineage(names + ("",) * (len(RANKS) - depth)): members[names] for names in sorted(members)}
+
+
+def membership(members: Sequence[Sequence[int]], features: int) -> csr_array:
+    """The (features, groups) matrix of ones that sums each group's members."""
+    rows = np.array([position for group in members for position in group], dtype=np.int32)
+    columns = np.repeat(np.arange(len(members), dtype=np.int32), [len(group) for group in members])
+    return csr_array((np.ones(len(rows)), (rows, columns)), shape=(features, len(members)))
+
+
+def taxon_features(taxa: Sequence[tuple[Lineage, str]], beside: Sequence[Feature] = ()) -> list[Feature]:
+    """A feature for each lineage and rank, with ids and names that differ from those of ``beside``."""
+    # Marking every id, and not only those that clash, gives a taxon the same id in every fold.
+    marked = any(feature.id.startswith("k__") for feature in beside)
+    names = [_name(lineage, rank) for lineage, rank in taxa]
+    uses = Counter(names)
+    taken = Counter(feature.name for feature in beside)
+    features = []
+    for (lineage, rank), name in zip(taxa, names, strict=True):
+        parent = lineage.down_to(RANKS[max(lineage.depth - 2, 0)]).taxon
+        if uses[name] > 1 and parent:
+            name = qualified(name, f"in {parent}")
+        taken[name] += 1
+        if taken[name] > 1:
+            name = qualified(name, str(taken[name]))
+        features.append(
+            Feature(lineage.text(rank) + (f" ({rank})" if marked else ""), name, lineage, rank=rank)
+        )
+    return features
+
+
+def qualified(name: str, detail: str) -> str:
+    """A taxon's name with one more detail in its brackets: "Bacteroides (genus, PC 2)"."""
+    return f"{name.removesuffix(')')}, {detail})"
+
+
+def _name(lineage: Lineage, rank: str) -> str:
+    named = lineage.names[RANKS.index(rank)]
+    title = lineage.taxon if named else f"Unclassified {lineage.taxon}".strip()
+    return f"{title} ({rank})"
