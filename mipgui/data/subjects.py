@@ -135,7 +135,7 @@ def _name_words(column: str) -> set[str]:
 
 
 def _plain_words(column: str) -> set[str]:
-    """The words of a name such as "cage_id" that names a subject and nothing else; none for "family_history"."""
+    """The words of a name such as "cage_id" that names only a subject; none for "family_history"."""
     words = _name_words(column) - _FILLERS
     return words if words <= _INDIVIDUALS | _SURROUNDINGS else set()
 

@@ -1,0 +1,66 @@
+"""Which sequences of two lists could have been read from the same molecule."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+MIN_OVERLAP = 100
+
+IDENTICAL = "identical sequence"
+INSIDE = "inside a longer sequence"
+AROUND = "contains a shorter sequence"
+ENDS = "overlapping ends"
+RELATIONS = (IDENTICAL, INSIDE, AROUND, ENDS)
+
+_STRIDE = 10
+_COMPLEMENT = str.maketrans("ACGTRYKMBDHV", "TGCAYRMKVHDB")
+
+
+def overlaps(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Positions in ``ours`` and ``theirs``, and one of `RELATIONS`, for each exact match on either strand.
+
+    A stray fragment, under both `MIN_OVERLAP` and 80% of the usual length, matches only an identical
+    sequence: it would lie inside unrelated ASVs and merge them all. An empty sequence matches nothing.
+    """
+    ours, theirs = ([each.upper().replace("U", "T") for each in side] for side in (ours, theirs))
+    usual = min(median(len(each) for each in side if each) for side in (ours, theirs))
+    shortest = min(MIN_OVERLAP, max(int(0.8 * usual), 2 * _STRIDE))
+    for strand in (theirs, [each.translate(_COMPLEMENT)[::-1] for each in theirs]):
+        yield from _identical(ours, strand)
+        for our, their, inside in _starting_within(ours, strand, shortest):
+            yield our, their, INSIDE if inside else ENDS
+        for their, our, inside in _starting_within(strand, ours, shortest):
+            yield our, their, AROUND if inside else ENDS
+
+
+def _identical(ours: Sequence[str], theirs: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    positions = defaultdict(list)
+    for their, sequence in enumerate(theirs):
+        if sequence:
+            positions[sequence].append(their)
+    for our, sequence in enumerate(ours):
+        for their in positions.get(sequence, ()):
+            yield our, their, IDENTICAL
+
+
+def _starting_within(
+    reads: Sequence[str], hosts: Sequence[str], shortest: int
+) -> Iterator[tuple[int, int, bool]]:
+    """Each read that starts within a host and agrees with it from there on, and whether it ends there too."""
+    # Indexing every read at _STRIDE offsets lets each host be probed at only every _STRIDE-th base.
+    width = shortest - _STRIDE + 1
+    seeds = defaultdict(list)
+    for position, read in enumerate(reads):
+        if len(read) >= shortest:
+            for offset in range(_STRIDE):
+                seeds[read[offset : offset + width]].append((position, offset))
+    for host_position, host in enumerate(hosts):
+        for probe in range(0, len(host) - width + 1, _STRIDE):
+            for position, offset in seeds.get(host[probe : probe + width], ()):
+                read, start = reads[position], probe - offset
+                if start < 0:
+                    continue
+                if host.startswith(read, start):
+                    yield position, host_position, True
+                elif len(host) - start >= MIN_OVERLAP and read.startswith(host[start:]):
+                    yield position, host_position, False
