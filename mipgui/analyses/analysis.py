@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from mipgui.analyses.eligibility import has_enough_units
 from mipgui.data.groups import Grouped
 from mipgui.jobs import Job
 from mipgui.preprocess.recipe import PUBLISHED_RECIPE, RECOMMENDED_RECIPE, Recipe
@@ -27,6 +28,16 @@ class Plan:
     @property
     def discovery(self) -> Grouped:
         return self.cohorts[0]
+
+    def usable_cohorts(self, test_cohorts_too: bool) -> tuple[list[Grouped], tuple[str, ...]]:
+        """The cohorts to cross-validate by taxon, and the names of those too small or with no taxonomy."""
+        usable, skipped = [self.discovery], []
+        for cohort in self.cohorts[1:] if test_cohorts_too else ():
+            if has_enough_units(cohort) and any(feature.lineage.depth for feature in cohort.cohort.features):
+                usable.append(cohort)
+            else:
+                skipped.append(cohort.name)
+        return usable, tuple(skipped)
 
 
 @dataclass(frozen=True)

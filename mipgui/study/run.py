@@ -10,7 +10,9 @@ from threadpoolctl import threadpool_limits
 
 import mipgui
 from mipgui.analyses.eligibility import require_enough_units
+from mipgui.analyses.predict import Prediction, predict
 from mipgui.analyses.registry import ANALYSES
+from mipgui.data.cohort import Cohort
 from mipgui.jobs import Job, Workers
 from mipgui.learn.classifiers import warm_up
 from mipgui.study.study import Finished, Study
@@ -52,6 +54,14 @@ def warm(workers: Workers) -> None:
     """Have the workers start, import and compile now, while the user is busy elsewhere. Does not block."""
     for _ in range(workers.count):
         workers.submit(warm_up)
+
+
+def score_new_samples(study: Study, new: Cohort) -> Prediction:
+    """Refit the study's headline model on its discovery cohort, and score unlabelled samples with it."""
+    require_enough_units(study.grouped[0])
+    with threadpool_limits(1):
+        classifier = study.settings.options_for("classify").headline
+        return predict(study.plan("classify"), classifier, new, study.results.get("classify"))
 
 
 def figures_of_merit(study: Study) -> dict[str, Any]:

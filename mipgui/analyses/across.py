@@ -1,0 +1,133 @@
+"""Every cohort against every other: train on one and test on each, and leave one cohort out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.sparse import vstack
+
+from mipgui.analyses.analysis import Analysis, Plan
+from mipgui.analyses.carry import Shared, carry, without_copies
+from mipgui.analyses.cross_validation import expected_features, fold_tasks, held_out_scores
+from mipgui.analyses.eligibility import has_enough_units
+from mipgui.analyses.verdict import Verdict, judge
+from mipgui.data.groups import Grouped
+from mipgui.data.table import Table
+from mipgui.jobs import Job
+from mipgui.learn.classifiers import estimate_fit
+from mipgui.learn.folds import MOST_FOLDS, repeat_folds
+from mipgui.learn.intervals import Estimate, estimate_auc
+from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
+
+
+@dataclass(frozen=True)
+class AcrossOptions:
+    """There is nothing to choose: every cell is the recommended model on all matched features."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One AUC with its verdict, or the reason that there is none."""
+
+    estimate: Estimate | None = None
+    verdict: Verdict | None = None
+    refusal: str = ""
+
+
+@dataclass(frozen=True)
+class AcrossResult:
+    """``matrix[trained][tested]`` has cross-validation on its diagonal.
+
+    ``left_out[tested]`` is trained on all the other cohorts pooled; it is empty with only two cohorts.
+    """
+
+    cohorts: tuple[str, ...]
+    matrix: tuple[tuple[Cell, ...], ...]
+    left_out: tuple[Cell, ...]
+
+
+def run(plan: Plan, options: AcrossOptions, job: Job) -> AcrossResult:
+    cohorts, count = plan.cohorts, len(plan.cohorts)
+    tasks = [
+        partial(_cross_validate, test, plan.seed)
+        if test is one
+        else partial(score_pooled, [one], test, plan.seed)
+        for one in cohorts
+        for test in cohorts
+    ]
+    if count > 2:
+        tasks += [
+            partial(score_pooled, [c for c in cohorts if c is not test], test, plan.seed) for test in cohorts
+        ]
+    cells = job.map("Scoring every cohort on every other", tasks)
+    matrix = tuple(tuple(cells[row * count : (row + 1) * count]) for row in range(count))
+    return AcrossResult(tuple(cohort.name for cohort in cohorts), matrix, tuple(cells[count * count :]))
+
+
+def score_pooled(training: Sequence[Grouped], test: Grouped, seed: int) -> Cell:
+    """Train on some cohorts together, in the features that all of them share with ``test``."""
+    test = without_copies(test, training)
+    if min(test.unit_counts) == 0:
+        return Cell(refusal="Its samples are in the training cohort too.")
+    if not any(has_enough_units(cohort) for cohort in training):
+        return Cell(refusal="Too few samples to train on.")
+    pool, units = Table.of(training[0].cohort), training[0].units
+    for cohort in training[1:]:
+        both = Shared.between(pool, Table.of(cohort.cohort))
+        values = vstack([both.training.values, both.scored.values], format="csr")
+        pool = Table(values, np.append(pool.totals, both.scored.totals), both.training.features)
+        units = np.append(units, cohort.units + units.max() + 1)
+    if not pool.features:
+        return Cell(refusal="The training cohorts share no features.")
+    shared = Shared.between(pool, Table.of(test.cohort))
+    if shared.refusal:
+        return Cell(refusal=shared.refusal)
+    carried = carry(shared, np.concatenate([cohort.is_case for cohort in training]), units, test, seed)
+    return Cell(carried.estimate, judge(test, carried.held_out, carried.estimate, seed, inflation=1.0))
+
+
+def _cross_validate(cohort: Grouped, seed: int) -> Cell:
+    if not has_enough_units(cohort):
+        return Cell(refusal="Too few samples to cross-validate.")
+    folds = repeat_folds(cohort.is_case, cohort.units, seed)
+    fitted = [task() for task in fold_tasks(cohort, folds, RECOMMENDED_RECIPE, [["recommended"]], seed)]
+    held_out = held_out_scores(cohort, folds, fitted, "recommended")
+    estimate = estimate_auc(held_out, seed)
+    return Cell(estimate, judge(cohort, held_out, estimate, seed))
+
+
+def estimate(plan: Plan, options: AcrossOptions) -> float:
+    others = 3 * (len(plan.cohorts) - 1)
+    return sum(
+        (MOST_FOLDS + others)
+        * estimate_fit("recommended", len(c.is_case), expected_features(c, RECOMMENDED_RECIPE))
+        + others * (0.1 + 1e-4 * len(c.cohort.features))
+        for c in plan.cohorts
+    )
+
+
+def figures_of_merit(result: AcrossResult) -> dict[str, Any]:
+    def aucs(cells: Sequence[Cell]) -> dict[str, float | None]:
+        return {
+            name: c.estimate.auc if c.estimate else None
+            for name, c in zip(result.cohorts, cells, strict=False)
+        }
+
+    matrix = {name: aucs(row) for name, row in zip(result.cohorts, result.matrix, strict=True)}
+    return {"matrix": matrix, "left_out": aucs(result.left_out)}
+
+
+ANALYSIS = Analysis(
+    name="across",
+    title="Across cohorts",
+    help="Trains on each cohort in turn and tests on every other, then on all but one and tests on that one.",
+    presets={"recommended": AcrossOptions(), "published": AcrossOptions()},
+    result_type=AcrossResult,
+    run=run,
+    estimate=estimate,
+    figures_of_merit=figures_of_merit,
+    fewest_cohorts=2,
+    uses_test_cohorts=lambda options: True,
+)

@@ -1,0 +1,150 @@
+"""Carrying a model from the cohort that trains it to another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mipgui.analyses.cross_validation import apply, fit_and_score
+from mipgui.analyses.panel import members_of, summed
+from mipgui.data.cohort import Feature
+from mipgui.data.groups import Grouped, LeftOut
+from mipgui.data.matching import Matching, match_features, shared_tables
+from mipgui.data.table import Table
+from mipgui.learn.folds import derive_seed
+from mipgui.learn.intervals import Estimate, estimate_auc, unit_bootstrap
+from mipgui.learn.linear import spreads
+from mipgui.learn.metrics import HeldOut, auc
+from mipgui.preprocess.pipeline import make_pipeline
+from mipgui.preprocess.recipe import RECOMMENDED_RECIPE, Recipe
+
+LEAST_SHARE = 0.5
+PANEL_RECIPE = Recipe(level="asv", min_prevalence=0.0)
+
+_REFITS = 200
+# With no signal, refits on bootstraps vary half as much as fits on new cohorts would.
+_REFIT_INFLATION = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Shared:
+    """Two cohorts' counts in the features that they share.
+
+    ``share`` is the mean part of a training sample's reads that those features hold.
+    """
+
+    matching: Matching
+    originals: tuple[Feature, ...]
+    training: Table
+    scored: Table
+    share: float
+
+    @classmethod
+    def between(cls, training: Table, scored: Table, trust_ids: bool = False) -> "Shared":
+        matching = match_features(training.features, scored.features, trust_ids=trust_ids)
+        ours, theirs = shared_tables(training, scored, matching)
+        return cls(
+            matching, training.features, ours, theirs, float(np.mean(ours.values.sum(axis=1) / ours.totals))
+        )
+
+    @property
+    def refusal(self) -> str:
+        """Why no model can be carried over, or "" where one can."""
+        if self.share >= LEAST_SHARE:
+            return ""
+        return (
+            f"The features that could be matched hold only {self.share:.0%} of the training cohort's reads, and "
+            f"{LEAST_SHARE:.0%} are needed. Both must cover the same part of the 16S gene and come with their "
+            "sequences, or both with a taxonomy."
+        )
+
+    def columns_of(self, feature: Feature) -> tuple[int, ...]:
+        """The shared columns that a searched feature stands for; none where it was not found."""
+        groups = self.matching.discovery[members_of(feature, self.originals)]
+        return tuple(np.unique(groups[groups >= 0]).tolist())
+
+    def narrowed(self, panel: Sequence[Feature]) -> "Shared":
+        """The panel's features that were found, and each only once where several matched as one."""
+        found = {columns: feature for feature in panel if (columns := self.columns_of(feature))}
+        training, scored = (
+            Table(
+                summed(table, list(found)) if found else table.dense()[:, :0],
+                table.totals,
+                tuple(found.values()),
+            )
+            for table in (self.training, self.scored)
+        )
+        return replace(self, training=training, scored=scored)
+
+
+@dataclass(frozen=True, eq=False)
+class Carried:
+    """A trained model's scores in another cohort, with an interval that allows for the luck of both."""
+
+    held_out: HeldOut
+    estimate: Estimate
+
+
+def carry(
+    shared: Shared,
+    is_case: np.ndarray,
+    units: np.ndarray,
+    test: Grouped,
+    seed: int,
+    recipe: Recipe = RECOMMENDED_RECIPE,
+) -> Carried:
+    """Fit the recommended model on the training side and score ``test``, whose labels shape nothing."""
+    fitted = fit_and_score(
+        shared.training, is_case, shared.scored, recipe, ["recommended"], derive_seed(seed, "carry")
+    )
+    scores = fitted.fits["recommended"].scores[None]
+    held_out = HeldOut(scores, np.zeros(scores.shape, np.intp), test.is_case, test.units)
+    added = _REFIT_INFLATION * _training_variance(shared, is_case, units, test.is_case, recipe, seed)
+    return Carried(held_out, estimate_auc(held_out, seed, inflation=1.0, added_variance=added))
+
+
+def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
+    """The test cohort less the samples that a training cohort holds too, known by their counts."""
+    seen = {profile for cohort in training for profile in _profiles(cohort)} - {b""}
+    copied = np.array([profile in seen for profile in _profiles(test)])
+    if not copied.any():
+        return test
+    left_out = LeftOut("also in the training cohort", tuple(np.array(test.cohort.samples)[copied].tolist()))
+    return replace(
+        test,
+        cohort=test.cohort.take_samples(np.flatnonzero(~copied)),
+        is_case=test.is_case[~copied],
+        units=test.units[~copied],
+        left_out=(*test.left_out, left_out),
+    )
+
+
+def _profiles(cohort: Grouped) -> list[bytes]:
+    """Each sample's sorted counts, which survive a renaming; empty where so few could agree by chance."""
+    counts = cohort.cohort.counts
+    rows = [np.sort(row[row > 0]) for row in np.split(counts.data, counts.indptr[1:-1])]
+    return [row.tobytes() if len(np.unique(row)) >= 10 else b"" for row in rows]
+
+
+def _training_variance(
+    shared: Shared,
+    is_case: np.ndarray,
+    units: np.ndarray,
+    test_is_case: np.ndarray,
+    recipe: Recipe,
+    seed: int,
+) -> float:
+    """How much the test AUC moves when the training units are resampled.
+
+    Where the test groups differ strongly, even a model trained on noise separates them one way or the
+    other. The difference of the groups' standardised means stands in for the model, being cheap to refit.
+    """
+    pipeline = make_pipeline(recipe, seed)
+    values = pipeline.fit_transform(shared.training).dense()
+    scored = apply(pipeline.steps, shared.scored).dense()
+    counts = unit_bootstrap(units, derive_seed(seed, "refits"), _REFITS)
+    cases, controls = counts * is_case, counts * ~is_case
+    usable = cases.any(axis=1) & controls.any(axis=1)
+    contrasts = [side[usable] / side[usable].sum(axis=1, keepdims=True) for side in (cases, controls)]
+    directions = (contrasts[0] - contrasts[1]) @ values / spreads(values) ** 2
+    return float(np.var([auc(test_is_case, scores) for scores in directions @ scored.T]))

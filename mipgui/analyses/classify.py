@@ -1,0 +1,184 @@
+"""Can the groups be told apart? Cross-validation of the chosen recipe."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from mipgui.analyses.analysis import PRESET_RECIPES, Analysis, Plan
+from mipgui.analyses.baseline import Baseline, measure_baseline
+from mipgui.analyses.compare import CompareResult
+from mipgui.analyses.cross_validation import (
+    Weight,
+    expected_features,
+    fold_tasks,
+    held_out_scores,
+    largest_weights,
+)
+from mipgui.analyses.performance import Performance, Samples, assess
+from mipgui.analyses.permutation import Permutations, permutations_option, permute
+from mipgui.data.groups import Grouped
+from mipgui.errors import InputError
+from mipgui.jobs import Job
+from mipgui.learn.classifiers import CLASSIFIERS, cutoff_of, estimate_fit
+from mipgui.learn.folds import MOST_FOLDS, repeat_folds
+from mipgui.learn.intervals import Estimate, estimate_auc
+from mipgui.learn.metrics import HeldOut
+from mipgui.options import option
+from mipgui.preprocess.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class ClassifyOptions:
+    headline: str = option(
+        "recommended",
+        "Headline classifier",
+        "The one whose AUC is the answer. Choose it before the run: switching to whichever did best "
+        "inflates the AUC.",
+        CLASSIFIERS,
+    )
+    others: tuple[str, ...] = option(
+        tuple(CLASSIFIERS),
+        "Also show",
+        "Classifiers to run once on the same folds, for comparison.",
+        CLASSIFIERS,
+    )
+    repeats: int = option(
+        0,
+        "Repeats",
+        "How often the headline's cross-validation is repeated on new folds. 0 chooses between 1 and 5, "
+        "more for a small cohort.",
+        limits=(0, 100),
+    )
+    permutations: int = permutations_option()
+    picked_by_compare: bool = False
+    """Set by "Use this recipe": the headline is then corrected for having been picked from many."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """One classifier's result. ``classifier`` is a key of ``CLASSIFIERS``."""
+
+    classifier: str
+    performance: Performance
+    weights: tuple[Weight, ...]
+
+
+@dataclass(frozen=True)
+class ClassifyResult:
+    """The first of ``models`` is the headline, which alone is repeated.
+
+    ``uncorrected_auc`` is set where the recipe was picked from a comparison. Every estimate and verdict is
+    then corrected for that, but the curves and the confusion matrices are not.
+    """
+
+    samples: Samples
+    models: tuple[Model, ...]
+    folds: int
+    repeats: int
+    baseline: Baseline | None
+    permutations: Permutations | None
+    uncorrected_auc: float | None
+
+    @property
+    def headline(self) -> Model:
+        return self.models[0]
+
+
+def run(plan: Plan, options: ClassifyOptions, job: Job) -> ClassifyResult:
+    cohort, picked_from = plan.discovery, _picked_from(plan, options)
+    if picked_from and options.permutations:
+        raise InputError(
+            "A permutation p-value would be too small for a recipe that was picked from a comparison on the "
+            "same samples. Set permutations to 0, or go back to a preset's recipe."
+        )
+    names, repeats = _classifiers(options), _repeats(cohort, options)
+    folds = repeat_folds(cohort.is_case, cohort.units, plan.seed, repeats)
+    tasks = fold_tasks(cohort, folds, plan.recipe, [names] + [names[:1]] * (repeats - 1), plan.seed)
+    share = 2 / (2 + options.permutations)
+    fitted = job.map("Cross-validating the classifiers", tasks, 0.95 * share)
+    held_outs = {name: held_out_scores(cohort, folds, fitted, name) for name in names}
+    models = []
+    for name, held_out in held_outs.items():
+        corrected = _corrected(picked_from, plan, name, held_out) if picked_from else None
+        performance = assess(cohort, held_out, plan.seed, cutoff_of(name) > 0, corrected)
+        models.append(Model(name, performance, largest_weights(fitted, name)))
+    headline = held_outs[options.headline]
+    first_repeat = replace(headline, scores=headline.scores[:1], folds=folds[:1]).auc
+    rerun = partial(cross_validated_auc, plan.recipe, options.headline)
+    return ClassifyResult(
+        Samples.of(cohort),
+        tuple(models),
+        int(folds.max()) + 1,
+        repeats,
+        measure_baseline(cohort, folds, plan.seed, job, 0.05 * share),
+        permute(cohort, rerun, first_repeat, options.permutations, plan.seed, job),
+        headline.auc if picked_from else None,
+    )
+
+
+def cross_validated_auc(recipe: Recipe, classifier: str, cohort: Grouped, seed: int) -> float:
+    """One repeat of the whole pipeline, in the calling process."""
+    folds = repeat_folds(cohort.is_case, cohort.units, seed)
+    fitted = [task() for task in fold_tasks(cohort, folds, recipe, [[classifier]], seed)]
+    return held_out_scores(cohort, folds, fitted, classifier).auc
+
+
+def _classifiers(options: ClassifyOptions) -> list[str]:
+    return list(dict.fromkeys((options.headline, *options.others)))
+
+
+def _repeats(cohort: Grouped, options: ClassifyOptions) -> int:
+    return options.repeats or min(max(600 // len(cohort.is_case), 1), 5)
+
+
+def _picked_from(plan: Plan, options: ClassifyOptions) -> CompareResult | None:
+    """The comparison that this recipe came out of, also where the user copied it across by hand."""
+    compared: CompareResult | None = plan.earlier.get("compare")
+    if compared is None or options.picked_by_compare:
+        return compared
+    listed = any(row.recipe == plan.recipe for row in compared.discovery.rows)
+    return compared if listed and plan.recipe != PRESET_RECIPES[plan.preset] else None
+
+
+def _corrected(compared: CompareResult, plan: Plan, classifier: str, held_out: HeldOut) -> Estimate:
+    """The winner gets the corrected estimate, and anything else at most that."""
+    best, winner = compared.discovery.corrected, compared.discovery.rows[0]
+    if (winner.recipe, winner.classifier) == (plan.recipe, classifier):
+        return best
+    return min(best, estimate_auc(held_out, plan.seed), key=lambda estimate: estimate.auc)
+
+
+def estimate(plan: Plan, options: ClassifyOptions) -> float:
+    cohort = plan.discovery
+    samples, features = len(cohort.is_case), expected_features(cohort, plan.recipe)
+    headline, *others = (estimate_fit(name, samples, features) for name in _classifiers(options))
+    rounds = _repeats(cohort, options) + options.permutations
+    preprocessing = 0.005 + 1e-7 * cohort.cohort.counts.nnz + 2e-5 * features
+    baseline = estimate_fit("recommended", samples, 1)
+    return 0.5 + MOST_FOLDS * (rounds * (headline + preprocessing) + sum(others) + baseline)
+
+
+def figures_of_merit(result: ClassifyResult) -> dict[str, Any]:
+    return {
+        **result.headline.performance.figures_of_merit(),
+        "classifier": result.headline.classifier,
+        "samples": len(result.samples.ids),
+        "baseline_auc": result.baseline and result.baseline.estimate.auc,
+        "p_value": result.permutations and result.permutations.p_value,
+        "classifiers": {model.classifier: model.performance.estimate.auc for model in result.models},
+    }
+
+
+ANALYSIS = Analysis(
+    name="classify",
+    title="Classify",
+    help="Can the two groups be told apart by their microbiome, in samples that the model has never seen?",
+    presets={"recommended": ClassifyOptions(), "published": ClassifyOptions(headline="svm")},
+    result_type=ClassifyResult,
+    run=run,
+    estimate=estimate,
+    figures_of_merit=figures_of_merit,
+    default=True,
+    after=("compare",),
+    uses_recipe=lambda options: True,
+)

@@ -1,0 +1,108 @@
+"""Cross-validating a recipe and a classifier, with every step fitted on the training fold alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from mipgui.data.cohort import Feature
+from mipgui.data.groups import Grouped
+from mipgui.data.table import Table
+from mipgui.learn.classifiers import Fit, cutoff_of, fit_classifier
+from mipgui.learn.folds import derive_seed, held_out_masks
+from mipgui.learn.metrics import HeldOut
+from mipgui.preprocess.pipeline import make_pipeline
+from mipgui.preprocess.recipe import Recipe
+
+_WEIGHTS_KEPT = 30
+
+
+@dataclass(frozen=True, eq=False)
+class FoldFit:
+    """The features that one training set gave, and each classifier's fit on them."""
+
+    features: tuple[Feature, ...]
+    fits: dict[str, Fit]
+
+
+@dataclass(frozen=True)
+class Weight:
+    """A feature's coefficient or signed importance over the folds; a fold that lacked it counts as 0."""
+
+    feature: Feature
+    mean: float
+    spread: float
+
+
+def fit_and_score(
+    training: Table, is_case: np.ndarray, scored: Table, recipe: Recipe, classifiers: Sequence[str], seed: int
+) -> FoldFit:
+    """Fit the recipe and the classifiers on one table, and score another."""
+    pipeline = make_pipeline(recipe, seed)
+    processed = pipeline.fit_transform(training)
+    values, scored_values = processed.dense(), apply(pipeline.steps, scored).dense()
+    fits = {name: fit_classifier(name, values, is_case, scored_values, seed) for name in classifiers}
+    return FoldFit(processed.features, fits)
+
+
+def apply(steps: Sequence[tuple], table: Table) -> Table:
+    """Pass a table through fitted steps."""
+    for _, step in steps:
+        table = step.transform(table)
+    return table
+
+
+def fit_fold(
+    table: Table, is_case: np.ndarray, held: np.ndarray, recipe: Recipe, classifiers: Sequence[str], seed: int
+) -> FoldFit:
+    """Fit outside the mask ``held``, and score inside it."""
+    return fit_and_score(
+        table.take_samples(~held), is_case[~held], table.take_samples(held), recipe, classifiers, seed
+    )
+
+
+def fold_tasks(
+    cohort: Grouped, folds: np.ndarray, recipe: Recipe, classifiers: Sequence[Sequence[str]], seed: int
+) -> list[Callable[[], FoldFit]]:
+    """A task for each fold of ``folds`` (repeats, samples), with ``classifiers`` listed for each repeat."""
+    table = Table.of(cohort.cohort)
+    return [
+        partial(fit_fold, table, cohort.is_case, held, recipe, names, derive_seed(seed, "fit", repeat, fold))
+        for repeat, names in enumerate(classifiers)
+        for fold, held in enumerate(held_out_masks(folds[repeat]))
+    ]
+
+
+def held_out_scores(
+    cohort: Grouped, folds: np.ndarray, fitted: Sequence[FoldFit], classifier: str
+) -> HeldOut:
+    """One classifier's scores, over the repeats in which it ran, which come first."""
+    parts = [fold.fits[classifier].scores for fold in fitted if classifier in fold.fits]
+    repeats = len(parts) // (folds.max() + 1)
+    held_out = HeldOut.assemble(parts, folds[:repeats], cohort.is_case, cohort.units)
+    return replace(held_out, cutoff=cutoff_of(classifier))
+
+
+def largest_weights(fitted: Sequence[FoldFit], classifier: str) -> tuple[Weight, ...]:
+    """The features that count most with a classifier, largest first."""
+    fitted = [fold for fold in fitted if classifier in fold.fits]
+    features = {feature.id: feature for fold in fitted for feature in fold.features}
+    column_of = {key: column for column, key in enumerate(features)}
+    weights = np.zeros((len(fitted), len(features)))
+    for row, fold in zip(weights, fitted, strict=True):
+        row[[column_of[feature.id] for feature in fold.features]] = fold.fits[classifier].weights
+    means, spreads, listed = weights.mean(axis=0), weights.std(axis=0), list(features.values())
+    largest = np.argsort(-np.abs(means), kind="stable")[:_WEIGHTS_KEPT]
+    return tuple(Weight(listed[c], float(means[c]), float(spreads[c])) for c in largest if means[c] != 0)
+
+
+def expected_features(cohort: Grouped, recipe: Recipe) -> float:
+    """Roughly how many features a recipe leaves, for estimates of time."""
+    counts = cohort.cohort.counts
+    present = np.bincount(counts.indices, minlength=counts.shape[1])
+    kept = max(int((present >= recipe.min_prevalence * counts.shape[0]).sum()), 1)
+    if recipe.reduce != "none":
+        return min(kept, counts.shape[0] / 4)
+    taxa = min(kept, 6 * kept**0.5)
+    return {"asv": kept, "all": kept + taxa}.get(recipe.level, taxa * (2 if recipe.merge == "sub-pca" else 1))

@@ -1,0 +1,104 @@
+"""The biomarker search: its options, the features that it looks through, and the panel that a run gives."""
+
+from dataclasses import dataclass, replace
+
+from sklearn.pipeline import Pipeline
+
+from mipgui.analyses.permutation import permutations_option
+from mipgui.learn.refs import Run
+from mipgui.options import option
+from mipgui.preprocess.pipeline import make_pipeline
+from mipgui.preprocess.recipe import Recipe
+from mipgui.preprocess.steps import PrevalenceFilter, Scale
+
+
+@dataclass(frozen=True)
+class BiomarkerOptions:
+    search: str = option(
+        "asv",
+        "Search",
+        "Look for biomarkers among single ASVs, or among the features of the Preprocess page (before any "
+        "PCA or ICA).",
+        {"asv": "ASVs", "preprocessed": "The preprocessed features"},
+    )
+    scale: str = option(
+        "log-relative",
+        "ASV values",
+        "What the search sees of each ASV.",
+        {"log-relative": "Log of relative abundance", "counts": "Raw counts"},
+    )
+    min_prevalence: float = option(
+        0.05,
+        "Minimum ASV prevalence",
+        "ASVs found in a smaller share of the samples than this are not searched.",
+        limits=(0.0, 1.0),
+    )
+    penalised: bool = option(
+        True,
+        "Penalise the linear members",
+        "Makes the five linear classifiers of REFS cautious and class-balanced, so that they choose "
+        "bacteria that carry over to other cohorts.",
+    )
+    panel: str = option(
+        "consensus",
+        "Panel",
+        "How the runs become one panel.",
+        {"consensus": "Longest survivors over the runs", "best-step": "Best step of the best run"},
+    )
+    panel_size: int = option(
+        50,
+        "Largest panel",
+        "The size of a panel of longest survivors, though never over a fifth of the features searched.",
+        limits=(1, 1000),
+    )
+    scored_by: str = option(
+        "recommended",
+        "Panel scored by",
+        "The model whose held-out AUC is the panel's.",
+        {"recommended": "The recommended model", "validation": "The mean of the five validation classifiers"},
+    )
+    runs: int = option(
+        10,
+        "Runs",
+        "How many REFS runs the panel comes from. Longest survivors always use a run in every fold.",
+        limits=(1, 1000),
+    )
+    baselines: bool = option(
+        True, "Baselines", "Also score the K-best features and all features, to show what REFS adds."
+    )
+    permutations: int = permutations_option()
+
+
+PUBLISHED_SEARCH = BiomarkerOptions(
+    scale="counts", min_prevalence=0.0, penalised=False, panel="best-step", scored_by="validation"
+)
+
+
+def search_recipe(options: BiomarkerOptions, recipe: Recipe) -> Recipe:
+    """The recipe whose features are searched; components name no bacteria, so it never reduces."""
+    if options.search == "preprocessed":
+        return replace(recipe, reduce="none")
+    return Recipe(level="asv", min_prevalence=options.min_prevalence)
+
+
+def search_pipeline(options: BiomarkerOptions, recipe: Recipe, seed: int) -> Pipeline:
+    """An unfitted pipeline from counts to the features that are searched."""
+    if options.search == "preprocessed":
+        return make_pipeline(search_recipe(options, recipe), seed)
+    return asv_pipeline(options, options.min_prevalence)
+
+
+def asv_pipeline(options: BiomarkerOptions, min_prevalence: float) -> Pipeline:
+    """An unfitted pipeline from counts to unmerged features on the search's scale."""
+    scale = [("scale", Scale(options.scale))] if options.scale != "counts" else []
+    return Pipeline([("filter", PrevalenceFilter(min_prevalence)), *scale])
+
+
+def fixed_size(options: BiomarkerOptions, features: int) -> int:
+    """The size of a panel of longest survivors. A table of few features keeps up to ten of them."""
+    return min(options.panel_size, max(features // 5, 10), features)
+
+
+def panel_size(options: BiomarkerOptions, run: Run) -> int:
+    """How many features one run puts in its panel."""
+    return run.curve.best_size if options.panel == "best-step" else fixed_size(options, len(run.ranking))

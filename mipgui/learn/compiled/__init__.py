@@ -1,0 +1,36 @@
+"""The Numba kernels, and where their machine code is kept."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import platformdirs
+
+
+def _cache_folder() -> str:
+    """A folder of the user's, since the install may be read-only.
+
+    Numba notices a change to a kernel's own file but not to the kernels that it calls, so the folder is
+    named for all the sources.
+    """
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("mipgui", appauthor=False)
+    return str(Path(base, f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}"))
+
+
+numba.config.CACHE_DIR = _cache_folder()
+
+_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz", "arcp", "nnan"}}
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls."""
+    return numba.njit(function, cache=True, nogil=True, **_OPTIONS)
+
+
+def inner(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call. It cannot allocate, and so counts no references."""
+    return numba.njit(function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)

@@ -1,0 +1,162 @@
+"""Forests and boosting on the one grower.
+
+Each kernel fits one ensemble, called a forest, for each row of ``weights`` (forests, samples). A weight
+of 0 leaves a sample out, which is how all the folds of a cross-validation are fitted in one call. Each
+fills ``nodes`` and ``roots`` (forests, trees), and returns how many nodes it used.
+"""
+
+import numpy as np
+
+from mipgui.learn.compiled import inner, kernel
+from mipgui.learn.compiled.grower import grow, start_node
+from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
+
+BOOSTING_DEPTH = 3
+_LEARNING_RATE = 0.1
+
+
+@kernel
+def grow_forests(
+    data: SortedFeatures,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    nodes: np.ndarray,
+    roots: np.ndarray,
+    work: Workspace,
+    seed: int,
+    draws: int,
+    at_random: bool,
+) -> int:
+    """Fully grown trees: on all samples where thresholds are ``at_random``, or else on bootstraps."""
+    np.random.seed(seed)
+    counts = np.empty(len(targets), np.float32)
+    used = filled = 0
+    for forest in range(len(roots)):
+        for tree in range(roots.shape[1]):
+            if not at_random:
+                _bootstrap(weights[forest], counts)
+            chosen = weights[forest] if at_random else counts
+            filled = _plant(nodes[used], work.members, filled, forest, chosen, targets)
+            roots[forest, tree] = used
+            used += 1
+    return grow(data, nodes, work, np.int64(0), used, len(targets), draws, at_random)
+
+
+@kernel
+def boost_gradients(
+    data: SortedFeatures,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    nodes: np.ndarray,
+    roots: np.ndarray,
+    work: Workspace,
+    seed: int,
+    log_odds: np.ndarray,
+) -> int:
+    """Gradient boosting on the log loss, starting from ``log_odds`` (forests, samples)."""
+    np.random.seed(seed)
+    residuals = np.empty(len(targets), np.float32)
+    used = np.int64(0)
+    for tree in range(roots.shape[1]):
+        first, filled = used, 0
+        for forest in range(len(roots)):
+            for sample in range(len(targets)):
+                # The distance to the label, in a form that keeps its precision as it nears 0.
+                sign = 2 * targets[sample] - 1
+                residuals[sample] = sign / (1 + np.exp(np.float32(sign * log_odds[forest, sample])))
+            filled = _plant(nodes[used], work.members, filled, forest, weights[forest], residuals)
+            roots[forest, tree] = used
+            used += 1
+        used = grow(data, nodes, work, first, used, np.int64(BOOSTING_DEPTH), len(work.order), tree < 0)
+        for index in range(first, used):
+            if nodes[index].feature == LEAF:
+                _take_newton_step(nodes[index], work.members, log_odds)
+    return used
+
+
+@kernel
+def boost_stumps(
+    data: SortedFeatures,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    nodes: np.ndarray,
+    roots: np.ndarray,
+    work: Workspace,
+    seed: int,
+) -> int:
+    """AdaBoost (SAMME). It changes ``weights``; a leaf's value is its stump's signed vote."""
+    np.random.seed(seed)
+    used = np.int64(0)
+    for tree in range(roots.shape[1]):
+        first, filled = used, 0
+        for forest in range(len(roots)):
+            filled = _plant(nodes[used], work.members, filled, forest, weights[forest], targets)
+            roots[forest, tree] = used
+            used += 1
+        used = grow(data, nodes, work, first, used, np.int64(1), len(work.order), tree < 0)
+        for forest in range(len(roots)):
+            _reweigh(nodes, first + forest, work.members, weights[forest])
+    return used
+
+
+@inner
+def _plant(
+    root: np.record, members: np.ndarray, filled: int, forest: int, weights: np.ndarray, targets: np.ndarray
+) -> int:
+    """Start a tree on the samples that have weight, and return how much of ``members`` is now filled."""
+    end = np.uint64(filled)
+    for sample in range(len(targets)):
+        member = members[end]
+        member.sample, member.weight, member.target = sample, weights[sample], targets[sample]
+        end += np.uint64(weights[sample] > 0)
+    start_node(root, members, forest, filled, np.int64(end))
+    return np.int64(end)
+
+
+@inner
+def _bootstrap(weights: np.ndarray, counts: np.ndarray) -> None:
+    """Draw as many samples as have weight, each with a chance in proportion to its weight."""
+    wanted, heaviest = 0, np.float32(0)
+    for sample in range(len(weights)):
+        counts[sample] = 0
+        wanted += weights[sample] > 0
+        heaviest = max(heaviest, weights[sample])
+    while wanted > 0:
+        spot = np.random.random() * len(weights)
+        drawn = np.uint32(spot)
+        taken = (spot - drawn) * heaviest < weights[drawn]
+        counts[drawn] += taken
+        wanted -= taken
+
+
+@inner
+def _take_newton_step(leaf: np.record, members: np.ndarray, log_odds: np.ndarray) -> None:
+    curvature = 0.0
+    for index in range(leaf.begin, leaf.end):
+        distance = abs(np.float64(members[index].target))
+        curvature += members[index].weight * distance * (1 - distance)
+    leaf.value = _LEARNING_RATE * leaf.value * leaf.weight / curvature if curvature > 1e-150 else 0.0
+    for index in range(leaf.begin, leaf.end):
+        log_odds[leaf.forest, members[index].sample] += leaf.value
+
+
+@inner
+def _reweigh(nodes: np.ndarray, index: int, members: np.ndarray, weights: np.ndarray) -> None:
+    """Turn a stump's leaves into votes, and weigh up the samples that it gets wrong."""
+    root = nodes[index]
+    first = index if root.feature == LEAF else np.int64(root.left)
+    last = index if root.feature == LEAF else first + 1
+    error = 0.0
+    for leaf in range(first, last + 1):
+        error += nodes[leaf].weight * min(nodes[leaf].value, 1 - nodes[leaf].value) / root.weight
+    odds = (1 - error) / error if error > 0 else np.e
+    root.gain = np.log(odds)
+    scale = 1 / (root.weight * (1 - error + error * odds))
+    for leaf in range(first, last + 1):
+        node = nodes[leaf]
+        says_case = node.value > 0.5
+        for place in range(node.begin, node.end):
+            member = members[place]
+            wrong = says_case != (member.target > 0.5)
+            weights[member.sample] = max(member.weight * scale * (odds if wrong else 1.0), 1e-30)
+        node.value = np.log(odds) if says_case else -np.log(odds)

@@ -1,0 +1,153 @@
+"""The one tree grower: weighted regression trees, many at a time, a level at a time."""
+
+import numpy as np
+
+from mipgui.learn.compiled import inner, kernel
+from mipgui.learn.compiled.lanes import LANES
+from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
+from mipgui.learn.compiled.splits import search_at_random, search_batch, search_small
+
+
+@inner
+def start_node(node: np.record, members: np.ndarray, forest: int, begin: int, end: int) -> None:
+    """Make ``node`` a leaf that holds ``members[begin:end]``."""
+    weight = total = squares = 0.0
+    for index in range(np.uint64(begin), np.uint64(end)):
+        member = members[index]
+        weighted = np.float64(member.weight) * member.target
+        weight += member.weight
+        total += weighted
+        squares += weighted * member.target
+    node.feature, node.forest, node.begin, node.end, node.gain = LEAF, forest, begin, end, 0
+    node.weight, node.value = weight, total / weight
+    node.variance = squares / weight - node.value**2
+
+
+@inner
+def grow(
+    data: SortedFeatures,
+    nodes: np.ndarray,
+    work: Workspace,
+    begin: int,
+    end: int,
+    depth: int,
+    draws: int,
+    at_random: bool,
+) -> int:
+    """Grow the roots ``nodes[begin:end]``, which are ordered by forest, and return the nodes now in use.
+
+    Each split looks at ``draws`` features, at their best thresholds or ``at_random`` ones.
+    """
+    for _ in range(depth):
+        waiting = 0
+        for index in range(begin, end):
+            node = nodes[index]
+            if node.variance > 1e-12 * node.value**2 + 2.3e-16:
+                work.queue[waiting] = index
+                waiting += 1
+        if at_random:
+            for place in range(waiting):
+                search_at_random(data, nodes[work.queue[place]], work, draws)
+        elif draws < len(work.order):
+            _search_drawn(data, nodes, work, waiting, draws)
+        else:
+            _search_all(data, nodes, work, waiting)
+        begin = end
+        for place in range(waiting):
+            if nodes[work.queue[place]].feature != LEAF:
+                end = _split(data, nodes, work.members, work.queue[place], end, at_random)
+        if begin == end:
+            break
+    return end
+
+
+@inner
+def _search_all(data: SortedFeatures, nodes: np.ndarray, work: Workspace, waiting: int) -> None:
+    # A lane costs a sixteenth of a pass whatever its node's size; the small search costs its square.
+    lane_cost = (len(data.entries) + 4 * len(work.order)) / data.rows.shape[1]
+    size = 0
+    for place in range(waiting):
+        node = nodes[work.queue[place]]
+        samples = node.end - node.begin
+        if samples * (samples + 3) < 3 * lane_cost:
+            search_small(data, node, work)
+        else:
+            work.batch[size] = work.queue[place]
+            size += 1
+        if size == LANES or (size > 0 and place == waiting - 1):
+            search_batch(data, nodes, work, size, len(work.order))
+            size = 0
+
+
+@inner
+def _search_drawn(data: SortedFeatures, nodes: np.ndarray, work: Workspace, waiting: int, draws: int) -> None:
+    """The lanes of a pass share their draw of features, so each comes from a different forest."""
+    next_of = work.queue[len(work.queue) - 2 * LANES :]
+    forests = 0
+    for place in range(waiting):
+        if place == 0 or nodes[work.queue[place]].forest != nodes[work.queue[place - 1]].forest:
+            next_of[2 * forests] = place
+            forests += 1
+        next_of[2 * forests - 1] = place + 1
+    while True:
+        size = 0
+        for forest in range(forests):
+            if next_of[2 * forest] < next_of[2 * forest + 1]:
+                work.batch[size] = work.queue[next_of[2 * forest]]
+                next_of[2 * forest] += 1
+                size += 1
+        if size == 0:
+            return
+        search_batch(data, nodes, work, size, draws)
+
+
+@inner
+def _split(
+    data: SortedFeatures, nodes: np.ndarray, members: np.ndarray, index: int, used: int, at_random: bool
+) -> int:
+    """Partition a node's samples by its split, append its two children, and return the nodes now in use."""
+    node = nodes[index]
+    feature, threshold = np.uint32(node.feature), node.threshold
+    middle, below = np.uint64(node.begin), np.float32(-3e38)
+    for place in range(np.uint64(node.begin), np.uint64(node.end)):
+        here, there = members[place], members[middle]
+        sample, weight, target = here.sample, here.weight, here.target
+        here.sample, here.weight, here.target = there.sample, there.weight, there.target
+        there.sample, there.weight, there.target = sample, weight, target
+        value = data.columns[feature, sample]
+        middle += np.uint64(value < threshold)
+        below = max(below, value if value < threshold else np.float32(-3e38))
+    if middle == node.begin or middle == node.end:
+        node.feature = LEAF
+        return used
+    halfway = np.float32((np.float64(below) + threshold) / 2)
+    if not at_random and halfway > below:
+        node.threshold = halfway
+    left, right = nodes[used], nodes[used + 1]
+    start_node(left, members, np.int64(node.forest), np.int64(node.begin), np.int64(middle))
+    start_node(right, members, np.int64(node.forest), np.int64(middle), np.int64(node.end))
+    node.left = used
+    node.gain = left.weight * right.weight / node.weight * (left.value - right.value) ** 2
+    return used + 2
+
+
+@kernel
+def sum_leaves(nodes: np.ndarray, roots: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """For each of ``rows`` (samples, features), the sum of the leaves that it reaches from ``roots``."""
+    sums = np.zeros(len(rows))
+    for root in roots:
+        for sample in range(len(rows)):
+            index = np.uint64(root)
+            while nodes[index].feature != LEAF:
+                right = rows[sample, np.uint32(nodes[index].feature)] >= nodes[index].threshold
+                index = np.uint64(nodes[index].left) + np.uint64(right)
+            sums[sample] += nodes[index].value
+    return sums
+
+
+@kernel
+def add_gains(nodes: np.ndarray, gains: np.ndarray) -> None:
+    """Add each split's decrease in impurity to ``gains`` (forests, features)."""
+    for index in range(len(nodes)):
+        if nodes[index].feature != LEAF:
+            gains[nodes[index].forest, nodes[index].feature] += nodes[index].gain

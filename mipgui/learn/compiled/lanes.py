@@ -1,0 +1,94 @@
+"""A vector of 16 floats for kernels.
+
+Numba's own loops vectorise only through memory. A value of this type stays in registers, and LLVM maps
+it onto whatever the processor has: AVX-512, AVX2 or NEON.
+"""
+
+import operator
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+LANES = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+
+
+class _Lanes(types.Type):
+    def __init__(self) -> None:
+        super().__init__(name="Lanes")
+
+
+_lanes = _Lanes()
+
+
+@register_model(_Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def _define_operator(function: Any, instruction: str) -> None:
+    @type_callable(function)
+    def _(context: Any) -> Any:
+        return lambda left, right: _lanes if left == right == _lanes else None
+
+    @lower_builtin(function, _lanes, _lanes)
+    def _(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return getattr(builder, instruction)(*args)
+
+
+_define_operator(operator.add, "fadd")
+_define_operator(operator.sub, "fsub")
+_define_operator(operator.mul, "fmul")
+_define_operator(operator.truediv, "fdiv")
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), _VECTOR.as_pointer())
+
+
+@intrinsic
+def splat(typing: Any, number: Any) -> Any:
+    """The number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        index = ir.IntType(32)
+        first = builder.insert_element(_VECTOR(ir.Undefined), args[0], index(0))
+        return builder.shuffle_vector(first, first, ir.VectorType(index, LANES)(None))
+
+    return _lanes(types.float32), emit
+
+
+@intrinsic
+def load(typing: Any, array: Any, offset: Any) -> Any:
+    """The lanes at a flat offset of a contiguous float32 array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4, typ=_VECTOR)
+
+    return _lanes(array, types.intp), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
+    """Write the lanes at a flat offset of a contiguous float32 array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.store(args[2], _address(context, builder, signature, args), align=4)
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp, _lanes), emit
+
+
+@intrinsic
+def if_greater(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+    """In each lane, ``then if left > right else otherwise``."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", args[0], args[1]), args[2], args[3])
+
+    return _lanes(_lanes, _lanes, _lanes, _lanes), emit

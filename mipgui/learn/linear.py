@@ -1,0 +1,108 @@
+"""The linear classifiers, which match scikit-learn's of the same names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, Self
+
+import numpy as np
+from scipy.linalg.lapack import dposv
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from mipgui.learn.compiled.solvers import descend_hinge, solve_logistic, solve_svm
+from mipgui.learn.metrics import balanced_weights
+
+Kind = Literal["logistic", "passive-aggressive", "sgd", "svm", "ridge"]
+
+_SGD_ALPHA = 1e-4
+
+
+@dataclass(eq=False)
+class LinearProblem:
+    """A training set, with the work that several linear fits on it share.
+
+    Attributes
+    ----------
+    values : (samples, features) contiguous float32, centred under ``weights`` or nearly so
+    weights : (samples,) summing to the number of samples
+    """
+
+    values: np.ndarray
+    is_case: np.ndarray
+    weights: np.ndarray
+
+    @cached_property
+    def signs(self) -> np.ndarray:
+        return np.where(self.is_case, 1.0, -1.0)
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        return self.values @ self.values.T
+
+    def fit(self, kind: Kind, c: float | None = None, seed: int = 0) -> np.ndarray:
+        """The coefficients followed by the intercept. ``c`` is the inverse penalty, or None for the default."""
+        if kind == "sgd":
+            alpha = _SGD_ALPHA if c is None else 1 / (c * len(self.values))
+            return descend_hinge(self.values, self.signs, self.weights, alpha, 0.0, seed)
+        if kind == "ridge":
+            return self._fit_ridge(1.0 if c is None else 1 / (2 * c))
+        c = 1.0 if c is None else c
+        if kind == "passive-aggressive":
+            return descend_hinge(self.values, self.signs, self.weights, 0.0, c, seed)
+        if kind == "logistic":
+            return solve_logistic(self.values, self.signs, c * self.weights)
+        duals = solve_svm(self.gram, self.signs, c * self.weights)
+        return np.append(duals[:-1].astype(np.float32) @ self.values, duals[-1])
+
+    def _fit_ridge(self, alpha: float) -> np.ndarray:
+        samples, features = self.values.shape
+        shares, roots = self.weights / samples, np.sqrt(self.weights)
+        centre, mean = shares @ self.values, shares @ self.signs
+        targets = roots * (self.signs - mean)
+        if features < samples:
+            scaled = (self.values - centre) * roots[:, None]
+            coefficients = _solve(scaled.T @ scaled, alpha, scaled.T @ targets)
+        else:
+            overlap = self.gram @ shares
+            gram = (self.gram - overlap - overlap[:, None] + shares @ overlap) * np.outer(roots, roots)
+            duals = roots * _solve(gram, alpha, targets)
+            coefficients = duals.astype(np.float32) @ self.values - duals.sum() * centre
+        return np.append(coefficients, mean - centre @ coefficients)
+
+
+def _solve(matrix: np.ndarray, alpha: float, right: np.ndarray) -> np.ndarray:
+    matrix.flat[:: len(matrix) + 1] += alpha
+    return dposv(matrix.T, right, overwrite_a=True)[1]
+
+
+class LinearClassifier(ClassifierMixin, BaseEstimator):
+    """A class-balanced linear classifier, on the features as they are or ``standardised``."""
+
+    def __init__(self, kind: Kind, c: float, standardised: bool = False) -> None:
+        self.kind = kind
+        self.c = c
+        self.standardised = standardised
+
+    def fit(self, values: np.ndarray, is_case: np.ndarray) -> Self:
+        """Fit on (samples, features) and a boolean for each sample."""
+        centre, spread = values.mean(axis=0), spreads(values) if self.standardised else 1.0
+        scaled = np.ascontiguousarray((values - centre) / spread, np.float32)
+        model = LinearProblem(scaled, is_case, balanced_weights(is_case)).fit(self.kind, self.c)
+        self.classes_ = np.array([False, True])
+        self.coef_ = model[:-1].astype(np.float64) / spread
+        self.intercept_ = model[-1] - centre @ self.coef_
+        return self
+
+    def decision_function(self, values: np.ndarray) -> np.ndarray:
+        """Above 0 for a predicted case."""
+        return values @ self.coef_ + self.intercept_
+
+    def predict_proba(self, values: np.ndarray) -> np.ndarray:
+        """(samples, 2); probabilities only for the logistic kind."""
+        case = expit(self.decision_function(values))
+        return np.column_stack([1 - case, case])
+
+
+def spreads(values: np.ndarray) -> np.ndarray:
+    """Each feature's standard deviation, or 1 where it is constant."""
+    return np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1).astype(values.dtype)
