@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from mipgui.data.cohort import Cohort
+from mipgui.data.copies import copy_codes
 from mipgui.data.groups import Grouped, Groups, LeftOut
 from mipgui.data.labels import folded, folded_cells, listed, spellings, value_codes, words_of
-from mipgui.data.subjects import copy_codes, default_batch, default_subject, is_bookkeeping, link_units
+from mipgui.data.subjects import default_batch, default_subject, is_bookkeeping, link_units
 from mipgui.data.taxa import is_organelle
 from mipgui.errors import InputError
 
@@ -41,7 +42,7 @@ def group_cohort(name: str, cohort: Cohort, groups: Groups) -> Grouped:
     batch = (
         default_batch(metadata, groups.outcome, is_case, subject) if groups.batch is None else groups.batch
     )
-    links = [copy_codes(cohort.counts), *(value_codes(metadata[column]) for column in subject)]
+    links = [copy_codes(cohort), *(value_codes(metadata[column]) for column in subject)]
     return Grouped(
         name=name,
         cohort=cohort,

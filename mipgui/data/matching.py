@@ -19,7 +19,9 @@ from mipgui.data.taxa import has_taxonomy, membership
 NOT_FOUND = "not found"
 
 # With fewer ids in common, the two pipelines trimmed or clustered differently and names will find more.
-_SHARED_IDS = 0.1
+# Rare sequences are seldom shared, so hashes are held to less than reference numbers are.
+_SHARED_HASHES = 0.1
+_SHARED_NUMBERS = 0.5
 # Ids numbered afresh agree in lineage now and then by chance; ids of one pipeline run nearly always do.
 _AGREEING_IDS = 0.9
 _HASH_OR_ACCESSION = re.compile(r"[0-9a-f]{32,64}|[A-Z]{1,6}_?\d{5,}(\.\d+)+")
@@ -72,7 +74,8 @@ def match_features(
         for side in (discovery, test)
     ]
     by_id = _by_key("id", keys[0], keys[1], ["same id"] * len(discovery))
-    if not named or np.sum(by_id.discovery >= 0) >= _SHARED_IDS * min(len(discovery), len(test)):
+    needed = _SHARED_NUMBERS if all(each.id.isdecimal() for each in discovery) else _SHARED_HASHES
+    if not named or np.sum(by_id.discovery >= 0) >= needed * min(len(discovery), len(test)):
         return by_id
     return _by_taxon(discovery, test)
 

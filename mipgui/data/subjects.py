@@ -1,12 +1,11 @@
 """Which samples belong together: subjects, cages and families, and batches."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from mipgui.data.labels import folded, value_codes, words_of
@@ -18,8 +17,6 @@ AMPLE_UNITS = 10
 
 # How often two samples of one subject must agree in label, on a scale from chance (0) to always (1).
 _SHARED_LABEL = 0.8
-# Sparser samples than this can be identical by chance.
-_FEATURES_OF_A_COPY = 10
 
 
 def _words(text: str) -> frozenset[str]:
@@ -54,19 +51,6 @@ def link_units(links: Sequence[np.ndarray], samples: int) -> np.ndarray:
         _, first, inverse = np.unique(codes[rows], return_index=True, return_inverse=True)
         graph = graph + coo_array((np.ones(len(rows)), (rows, rows[first][inverse])), shape=graph.shape)
     return connected_components(graph, directed=False)[1].astype(np.intp)
-
-
-def copy_codes(counts: csr_array) -> np.ndarray:
-    """A code that samples with exactly the same counts share, and -1 for every other sample."""
-    rows_by_counts = defaultdict(list)
-    counts = counts.sorted_indices()
-    for row in np.flatnonzero((counts > 0).sum(axis=1) >= _FEATURES_OF_A_COPY):
-        cells = slice(counts.indptr[row], counts.indptr[row + 1])
-        rows_by_counts[counts.indices[cells].tobytes(), counts.data[cells].tobytes()].append(row)
-    codes = np.full(counts.shape[0], -1)
-    for code, rows in enumerate(rows for rows in rows_by_counts.values() if len(rows) > 1):
-        codes[rows] = code
-    return codes
 
 
 def subject_candidates(metadata: pd.DataFrame, outcome: str, is_case: np.ndarray) -> list[str]:

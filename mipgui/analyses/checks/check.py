@@ -1,0 +1,28 @@
+"""The finding of one check."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mipgui.data.groups import Groups
+
+Level = Literal["ok", "note", "warning"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a check found, what that means and what to do.
+
+    ``fix`` is the cohort's `Groups` after the one-click remedy that ``fix_label`` names, where there is one.
+    """
+
+    key: str
+    level: Level
+    title: str
+    text: str
+    fix_label: str = ""
+    fix: Groups | None = None
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, in the plural where it needs one."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,147 @@
+"""Checks for samples and features that do not belong in the table."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from mipgui.analyses.checks.check import Check, counted
+from mipgui.data.copies import copies_in, copy_codes
+from mipgui.data.groups import Grouped
+from mipgui.data.labels import folded_cells, listed, words_of
+from mipgui.data.taxa import has_taxonomy, is_organelle
+
+SHALLOW = 0.1
+NOTABLE_ORGANELLES = 0.01
+# More samples than this under one such name are an arm of the study, such as mock-infected animals.
+MOST_BLANKS = 0.25
+
+_BLANK_WORDS = {"blank", "blanks", "mock", "ntc", "zymo", "zymobiomics"}
+_BLANK_PHRASE = re.compile(
+    r"(control|extraction|pcr|kit|reagent)?(blank|ntc)(control|sample)?|mock(community)?|"
+    r"(neg|negative|pos|positive|extraction|pcr|kit|reagent|water|notemplate)(control|ctrl)|(pcr|ext)(neg|pos)"
+)
+_SHOWN = 6
+
+
+def duplicates(grouped: Grouped, others: Sequence[Grouped]) -> list[Check]:
+    """Samples that have the same counts as another, in this cohort or in any other."""
+    found = [check for other in others if (check := _shared_with(grouped, other))]
+    codes = copy_codes(grouped.cohort)
+    if codes.max() < 0:
+        return found or [
+            Check("duplicates", "ok", "No duplicate samples", "No two samples have the same counts.")
+        ]
+    sets = [np.flatnonzero(codes == code) for code in range(codes.max() + 1)]
+    # Where the copies disagree in label, there is no telling which is right.
+    spare = np.zeros(len(codes), dtype=bool)
+    for rows in sets:
+        spare[rows[1:] if len(set(grouped.is_case[rows])) == 1 else rows] = True
+    names = [" = ".join(grouped.cohort.samples[row] for row in rows) for rows in sets]
+    text = (
+        f"These have exactly the same counts: {listed(names, _SHOWN)}. They are never split between training "
+        "and testing, but count more than once. Keep one of each, or none where their labels disagree."
+    )
+    return [_leaving_out(Check("duplicates", "warning", "Duplicate samples", text), grouped, spare), *found]
+
+
+def shallow_samples(grouped: Grouped) -> list[Check]:
+    """Samples with far fewer reads than is usual in their cohort."""
+    if grouped.cohort.unit != "counts":
+        return []
+    depths = grouped.cohort.depths
+    limit = SHALLOW * np.median(depths)
+    shallow = depths < limit
+    if not shallow.any():
+        text = f"The shallowest has {depths.min():,.0f} reads, against a median of {np.median(depths):,.0f}."
+        return [Check("shallow", "ok", "No sample is unusually shallow", text)]
+    text = (
+        f"Under {limit:,.0f} reads, a tenth of the median: {_named(grouped, shallow)}. Such samples miss rarer "
+        "bacteria and may have failed, so consider leaving them out."
+    )
+    title = counted(shallow.sum(), "very shallow sample")
+    return [_leaving_out(Check("shallow", "warning", title, text), grouped, shallow)]
+
+
+def blanks(grouped: Grouped) -> Check:
+    """Samples whose name or metadata says that they are a blank or a mock community."""
+    cohort = grouped.cohort
+    signs = [np.array([_is_named_blank(sample) for sample in cohort.samples])]
+    for column in cohort.metadata.columns:
+        cells = folded_cells(cohort.metadata[column])
+        phrases = [cell for cell in set(cells) if _BLANK_PHRASE.fullmatch(re.sub(r"[-_.]", "", cell))]
+        signs += [cells == phrase for phrase in phrases]
+    blank = np.zeros(len(cohort.samples), dtype=bool)
+    for sign in signs:
+        if sign.mean() <= MOST_BLANKS:
+            blank |= sign
+    if not blank.any():
+        return Check("blanks", "ok", "No blanks or mock communities", "No sample in use is named like one.")
+    text = (
+        f"Named like a blank or a mock community, yet counted in a group: {_named(grouped, blank)}. "
+        "Laboratory controls are easy to tell from real samples and distort the result, so leave them out."
+    )
+    return _leaving_out(Check("blanks", "warning", "Blanks or mock communities", text), grouped, blank)
+
+
+def organelles(grouped: Grouped) -> list[Check]:
+    """Mitochondria and chloroplasts among the features."""
+    cohort = grouped.cohort
+    if not has_taxonomy(cohort.features):
+        return []
+    reads = cohort.counts.sum(axis=0)
+    found = np.array([is_organelle(feature) for feature in cohort.features]) & (reads > 0)
+    if not found.any():
+        text = "They are removed." if grouped.groups.drop_organelles else "The taxonomy names none."
+        return [Check("organelles", "ok", "No mitochondria or chloroplasts", text)]
+    share = reads[found].sum() / reads.sum()
+    amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
+    text = (
+        f"{counted(found.sum(), 'feature')} with {amount} of the reads came from the host or its food, not "
+        "from bacteria, and could be picked as a biomarker. Remove them unless you are studying them."
+    )
+    fix = replace(grouped.groups, drop_organelles=True)
+    title = "Mitochondria or chloroplasts"
+    return [
+        Check(
+            "organelles",
+            "warning" if share >= NOTABLE_ORGANELLES else "note",
+            title,
+            text,
+            "Remove them",
+            fix,
+        )
+    ]
+
+
+def _shared_with(grouped: Grouped, other: Grouped) -> Check | None:
+    shared = copies_in(grouped.cohort, other.cohort)
+    if not shared.any():
+        return None
+    text = (
+        f"The same counts are in {other.name} too: {_named(grouped, shared)}. A sample that trained a model "
+        "cannot test it, so keep each in one cohort only."
+    )
+    title = f"{counted(shared.sum(), 'sample')} also in {other.name}"
+    return _leaving_out(Check(f"duplicates:{other.name}", "warning", title, text), grouped, shared)
+
+
+def _is_named_blank(sample: str) -> bool:
+    letters = re.sub(r"[\W\d_]", "", sample).casefold()
+    return bool(words_of(sample) & _BLANK_WORDS or _BLANK_PHRASE.fullmatch(letters))
+
+
+def _named(grouped: Grouped, picked: np.ndarray) -> str:
+    return listed(compress(grouped.cohort.samples, picked), _SHOWN)
+
+
+def _leaving_out(check: Check, grouped: Grouped, picked: np.ndarray) -> Check:
+    """The check with a remedy that leaves these samples out, unless that would empty a group."""
+    if len(set(grouped.is_case[~picked])) < 2:
+        return check
+    fix = replace(
+        grouped.groups, exclude=(*grouped.groups.exclude, *compress(grouped.cohort.samples, picked))
+    )
+    return replace(check, fix_label=f"Leave out {counted(picked.sum(), 'sample')}", fix=fix)
