@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -60,6 +61,11 @@ class Workers:
             if self._executor is None:
                 self._executor = self._start()
             return self._executor.submit(_on_one_thread, task)
+
+    def warm(self) -> None:
+        """Have the workers start, import and compile now, while the caller is busy elsewhere."""
+        for _ in range(0 if self._client else self.count):
+            self.submit(_warm_up)
 
     def halt(self) -> None:
         """Drop every task, running or queued. The next one starts fresh processes."""
@@ -185,6 +191,11 @@ def _on_one_thread(task: Callable[[], T]) -> T:
         return task()
     with threadpool_limits(1):
         return task()
+
+
+def _warm_up() -> None:
+    import_module("mipgui.analyses.registry")
+    import_module("mipgui.learn.classifiers").warm_up()
 
 
 def _become_worker() -> None:

@@ -205,7 +205,7 @@ def figures_of_merit(result: BiomarkersResult) -> dict[str, Any]:
 ANALYSIS = Analysis(
     name="biomarkers",
     title="Biomarkers",
-    help="Which bacteria make the difference? REFS narrows them to a panel, and tests it on held-out samples.",
+    help="Which bacteria make the difference? REFS narrows them to a panel, tested on held-out samples.",
     presets={"recommended": BiomarkerOptions(), "published": PUBLISHED_SEARCH},
     result_type=BiomarkersResult,
     run=run,

@@ -8,6 +8,7 @@ import numpy as np
 from mipgui.analyses.cross_validation import apply, fit_and_score
 from mipgui.analyses.panel import members_of, summed
 from mipgui.data.cohort import Feature
+from mipgui.data.copies import copies_in
 from mipgui.data.groups import Grouped, LeftOut
 from mipgui.data.matching import Matching, match_features, shared_tables
 from mipgui.data.table import Table
@@ -53,9 +54,9 @@ class Shared:
         if self.share >= LEAST_SHARE:
             return ""
         return (
-            f"The features that could be matched hold only {self.share:.0%} of the training cohort's reads, and "
-            f"{LEAST_SHARE:.0%} are needed. Both must cover the same part of the 16S gene and come with their "
-            "sequences, or both with a taxonomy."
+            f"The features that could be matched hold only {self.share:.0%} of the training cohort's reads, "
+            f"and {LEAST_SHARE:.0%} are needed. Both tables must cover the same part of the 16S gene and "
+            "come with their sequences, or both must come with a taxonomy."
         )
 
     def columns_of(self, feature: Feature) -> tuple[int, ...]:
@@ -105,8 +106,7 @@ def carry(
 
 def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
     """The test cohort less the samples that a training cohort holds too, known by their counts."""
-    seen = {profile for cohort in training for profile in _profiles(cohort)} - {b""}
-    copied = np.array([profile in seen for profile in _profiles(test)])
+    copied = np.any([copies_in(test.cohort, each.cohort) for each in training], axis=0)
     if not copied.any():
         return test
     left_out = LeftOut("also in the training cohort", tuple(np.array(test.cohort.samples)[copied].tolist()))
@@ -117,13 +117,6 @@ def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
         units=test.units[~copied],
         left_out=(*test.left_out, left_out),
     )
-
-
-def _profiles(cohort: Grouped) -> list[bytes]:
-    """Each sample's sorted counts, which survive a renaming; empty where so few could agree by chance."""
-    counts = cohort.cohort.counts
-    rows = [np.sort(row[row > 0]) for row in np.split(counts.data, counts.indptr[1:-1])]
-    return [row.tobytes() if len(np.unique(row)) >= 10 else b"" for row in rows]
 
 
 def _training_variance(

@@ -78,7 +78,7 @@ def _confounding(confounder: Confounder, within: Estimate | None, above_chance: 
         )
     if within.low <= 0.5 and (above_chance or confounder.strength >= _STRONG):
         return (
-            f"The groups differ in {name}, and among samples that are alike in {name} they cannot reliably be "
-            f"told apart (AUC {within.auc:.2f}, 95% interval {within.low:.2f} to {within.high:.2f})."
+            f"The groups differ in {name}, and among samples that are alike in {name} they cannot reliably "
+            f"be told apart (AUC {within.auc:.2f}, 95% interval {within.low:.2f} to {within.high:.2f})."
         )
     return ""

@@ -40,7 +40,7 @@ class LinearProblem:
         return self.values @ self.values.T
 
     def fit(self, kind: Kind, c: float | None = None, seed: int = 0) -> np.ndarray:
-        """The coefficients followed by the intercept. ``c`` is the inverse penalty, or None for the default."""
+        """The coefficients followed by the intercept. ``c`` is the inverse penalty; None is the default."""
         if kind == "sgd":
             alpha = _SGD_ALPHA if c is None else 1 / (c * len(self.values))
             return descend_hinge(self.values, self.signs, self.weights, alpha, 0.0, seed)

@@ -13,8 +13,8 @@ from mipgui.analyses.eligibility import require_enough_units
 from mipgui.analyses.predict import Prediction, predict
 from mipgui.analyses.registry import ANALYSES
 from mipgui.data.cohort import Cohort
-from mipgui.jobs import Job, Workers
-from mipgui.learn.classifiers import warm_up
+from mipgui.errors import InputError
+from mipgui.jobs import Job
 from mipgui.study.study import Finished, Study
 
 _LIBRARIES = {
@@ -29,7 +29,7 @@ _LIBRARIES = {
 
 def run_study(study: Study, job: Job, on_finished: Callable[[Study], None] = lambda study: None) -> Study:
     """Run every pending analysis. ``on_finished`` gets the study as it stands after each one."""
-    require_enough_units(study.grouped[0])
+    check_study(study)
     seconds = {name: estimate_seconds(study, name, job.workers.count) for name in study.pending}
     job.expect(sum(seconds.values()))
     with threadpool_limits(1):
@@ -43,6 +43,13 @@ def run_study(study: Study, job: Job, on_finished: Callable[[Study], None] = lam
     return study
 
 
+def check_study(study: Study) -> None:
+    """Refuse a study that cannot be run, before any time is spent on it."""
+    if not study.cohorts:
+        raise InputError("The study has no data yet. Add a count table.")
+    require_enough_units(study.grouped[0])
+
+
 def estimate_seconds(study: Study, analysis: str, workers: int) -> float:
     """About how long an analysis takes on this many workers."""
     return ANALYSES[analysis].estimate(study.plan(analysis), study.settings.options_for(analysis)) / max(
@@ -50,15 +57,9 @@ def estimate_seconds(study: Study, analysis: str, workers: int) -> float:
     )
 
 
-def warm(workers: Workers) -> None:
-    """Have the workers start, import and compile now, while the user is busy elsewhere. Does not block."""
-    for _ in range(workers.count):
-        workers.submit(warm_up)
-
-
 def score_new_samples(study: Study, new: Cohort) -> Prediction:
     """Refit the study's headline model on its discovery cohort, and score unlabelled samples with it."""
-    require_enough_units(study.grouped[0])
+    check_study(study)
     with threadpool_limits(1):
         classifier = study.settings.options_for("classify").headline
         return predict(study.plan("classify"), classifier, new, study.results.get("classify"))

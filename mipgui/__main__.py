@@ -1,0 +1,5 @@
+import sys
+
+from mipgui.cli import main
+
+sys.exit(main())

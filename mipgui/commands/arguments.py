@@ -1,0 +1,50 @@
+"""The arguments that several commands share."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mipgui.data.reading import Reading
+from mipgui.errors import InputError
+from mipgui.options import options_of, with_values
+
+T = TypeVar("T")
+
+
+def add_options(parser: ArgumentParser, settings: Any) -> None:
+    """A flag for each declared option of a settings dataclass."""
+    for name, declared in options_of(settings).items():
+        flag, kind = f"--{name.replace('_', '-')}", type(getattr(settings, name))
+        text = declared.help.replace("%", "%%")
+        if kind is bool:
+            parser.add_argument(flag, action="store_true", default=None, help=text)
+        else:
+            metavar = None if declared.choices else "N"
+            parser.add_argument(flag, type=kind, choices=declared.choices, metavar=metavar, help=text)
+
+
+def with_flags(settings: T, args: Namespace) -> T:
+    """The settings with whichever of their flags were given."""
+    given = {name: value for name in options_of(settings) if (value := getattr(args, name)) is not None}
+    return with_values(settings, given, "the command line")
+
+
+def add_files(parser: ArgumentParser) -> None:
+    """One cohort's files, and the flags that say how to join them."""
+    parser.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="one cohort's files, in any order"
+    )
+    add_options(parser, Reading)
+
+
+def add_csv_output(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT.csv", help="the file to write"
+    )
+
+
+def protect_inputs(output: Path, inputs: Sequence[Path]) -> None:
+    """Refuse to write over a file that is being read."""
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output}: is one of the input files. Choose another name for the output.")

@@ -1,0 +1,58 @@
+"""Run a study, and write its report, figures and tables."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from mipgui.commands.arguments import protect_inputs
+from mipgui.errors import InputError
+from mipgui.jobs import Job, Progress, Workers
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "study", nargs="?", type=Path, metavar="STUDY", help="a .toml or a saved .mipgui file"
+    )
+    parser.add_argument("--example", action="store_true", help="run the simulated example instead")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where results go")
+    parser.add_argument("--workers", type=int, metavar="N", help="processes to use; by default one a core")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to send the work to")
+
+
+def run(args: Namespace) -> int:
+    if bool(args.study) == args.example:
+        raise InputError("Name one study file, or use --example.")
+    if args.workers is not None and args.workers < 1:
+        raise InputError(f"--workers cannot be {args.workers}. It must be 1 or more.")
+    with Workers(args.workers, args.scheduler) as workers:
+        # The workers start and import while this process reads the files.
+        workers.warm()
+        _run_study(args.study, args.output, workers)
+    return 0
+
+
+def _run_study(path: Path | None, folder: Path, workers: Workers) -> None:
+    from dataclasses import replace
+
+    from tqdm import tqdm
+
+    from mipgui.files import make_folder
+    from mipgui.report.results import write_results
+    from mipgui.report.sections import answer
+    from mipgui.study.opening import open_example, open_study_file
+    from mipgui.study.run import check_study, run_study
+
+    study = replace(open_study_file(path) if path else open_example(), finished={})
+    check_study(study)
+    for name in ("study.toml", "study.mipgui"):
+        protect_inputs(folder / name, [path] if path else [])
+    make_folder(folder)
+    with tqdm(total=1.0, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}{postfix}") as bar:
+
+        def show(progress: Progress) -> None:
+            bar.n = progress.fraction
+            bar.set_description_str(progress.label, refresh=False)
+            bar.set_postfix_str(f"about {tqdm.format_interval(progress.seconds_left or 0)} left")
+
+        study = run_study(study, Job(workers, show))
+        write_results(study, folder, Job(workers, show))
+    print(*answer(study), f"The report is {folder / 'report.html'}.", sep="\n\n")
