@@ -1,0 +1,160 @@
+"""From a folder of FASTQ files to a cohort's tables, step by step."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QProgressBar, QStackedWidget, QWidget
+
+from mipgui.figures.reads import draw_kept
+from mipgui.gui.figure_view import FigureView
+from mipgui.gui.files import ask
+from mipgui.gui.parts import Notice, boxed, button, card, column, label, row, scrolling
+from mipgui.gui.reads_files import FilesStep
+from mipgui.gui.reads_trimming import TrimmingStep
+from mipgui.gui.table_view import TableView
+from mipgui.gui.tasks import Task, Work
+from mipgui.jobs import Progress
+from mipgui.reads.advice import suggest_trimming
+from mipgui.reads.denoise import Denoised, Plan, denoise
+from mipgui.reads.methods import methods_text
+from mipgui.reads.samples import Sample
+from mipgui.reads.saving import prepare_folder, save_cohort
+from mipgui.reads.settings import Trimming
+from mipgui.reads.survey import Survey, survey_reads
+from mipgui.report.reads import write_quality
+
+# Each step's heading, and the button that leads on from it.
+_STEPS = (
+    ("Choose the reads", "Next"),
+    ("Trim the reads", "Run DADA2"),
+    ("Reads kept", "Use this table"),
+)
+
+
+class ReadsDialog(QDialog):
+    """Once accepted, ``files`` are the new cohort's tables and ``methods`` says how they were made."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Start from FASTQ files")
+        self.resize(980, 660)
+        self.files: list[Path] = []
+        self.methods = ""
+        self._task, self._recording = Task(self), Task(self, "drawing")
+        self._task.ended.connect(self._refresh)
+        self.files_step = FilesStep()
+        self.files_step.changed.connect(self._refresh)
+        self.trimming_step: TrimmingStep | None = None
+        self.steps = QStackedWidget()
+        self.steps.addWidget(self.files_step)
+        self.notice = Notice()
+        self._heading, self.status = label(role="title"), label(role="muted", wrap=False)
+        self._bar = QProgressBar(maximum=1000, textVisible=False)
+        self._working = boxed(row(self.status, self._bar, spacing=12))
+        self.cancel = button("Cancel", self._cancel)
+        self.back, self.next = button("Back", self._go_back), button("", self._go_on, "primary")
+        buttons = row(self.cancel, self._working, None, self.back, self.next, spacing=12)
+        buttons.setStretch(1, 100)
+        self.setLayout(column(self._heading, self.steps, self.notice, buttons, spacing=12, margin=20))
+        self._refresh()
+
+    def reject(self) -> None:
+        running = self._task.busy and self.steps.currentWidget() is self.trimming_step
+        if running and ask(self, "Stop DADA2?", "Its work so far will be lost.", ["Stop", "Go on"]) != "Stop":
+            return
+        self._task.cancel()
+        super().reject()
+
+    def _cancel(self) -> None:
+        if self._task.busy:
+            self._task.cancel()
+            self.status.setText("Stopping…")
+        else:
+            self.reject()
+
+    def _refresh(self) -> None:
+        step, busy = self.steps.currentIndex(), self._task.busy
+        ready = (
+            bool(self.files_step.r and self.files_step.samples),
+            bool(self.trimming_step and self.trimming_step.workable),
+            True,
+        )
+        self._heading.setText(_STEPS[step][0])
+        self.next.setText(_STEPS[step][1])
+        self.next.setEnabled(ready[step] and not busy)
+        self.back.setEnabled(step > 0 and not busy)
+        self.steps.setEnabled(not busy)
+        self._working.setVisible(busy)
+
+    def _go_on(self) -> None:
+        (self._survey, self._denoise, self.accept)[self.steps.currentIndex()]()
+
+    def _go_back(self) -> None:
+        left = self.steps.currentWidget()
+        self.steps.removeWidget(left)
+        left.deleteLater()
+        if left is self.trimming_step:
+            self.trimming_step = None
+        elif self.trimming_step:
+            self.trimming_step.save_under(self.trimming_step.output.parent)
+        self.notice.say("")
+        self._refresh()
+
+    def _add_step(self, step: QWidget) -> None:
+        self.steps.setCurrentIndex(self.steps.addWidget(step))
+        self._refresh()
+
+    def _start(self, work: Work, done: Callable[..., None]) -> None:
+        self.notice.say("")
+        self._show_progress(Progress("Starting", 0))
+        self._task.start_job(work, lambda result: done(*result), self.notice.say, self._show_progress)
+        self._refresh()
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.status.setText(f"{progress.label}…")
+        self._bar.setValue(round(1000 * progress.fraction))
+
+    def _survey(self) -> None:
+        self._start(partial(_survey_and_suggest, self.files_step.samples), self._surveyed)
+
+    def _surveyed(self, survey: Survey, suggested: Trimming) -> None:
+        self.trimming_step = TrimmingStep(survey, suggested, self.files_step.folder or Path.home())
+        self.trimming_step.changed.connect(self._refresh)
+        self._add_step(self.trimming_step)
+
+    def _denoise(self) -> None:
+        step, r = self.trimming_step, self.files_step.r
+        if step and r:
+            plan = Plan(self.files_step.samples, step.survey, step.trimming, r, step.reference)
+            self._start(partial(_denoise_and_save, plan, step.output), self._denoised)
+
+    def _denoised(self, denoised: Denoised, files: list[Path]) -> None:
+        self.files, self.methods = files, methods_text(denoised)
+        self._recording.start(partial(write_quality, denoised, files[0].parent), failed=self.notice.say)
+        self._add_step(_outcome(denoised, files[0].parent))
+
+
+def _survey_and_suggest(
+    samples: list[Sample], progress: Callable[[Progress], None], stop: threading.Event
+) -> tuple[Survey, Trimming]:
+    survey = survey_reads(samples, progress, stop)
+    return survey, suggest_trimming(survey)
+
+
+def _denoise_and_save(
+    plan: Plan, folder: Path, progress: Callable[[Progress], None], stop: threading.Event
+) -> tuple[Denoised, list[Path]]:
+    prepare_folder(folder)
+    denoised = denoise(plan, folder, progress, stop)
+    return denoised, save_cohort(denoised, folder)
+
+
+def _outcome(denoised: Denoised, folder: Path) -> QWidget:
+    figure, table = FigureView("Reads kept at each step", 270), TableView("Reads kept at each step")
+    figure.show_figure(partial(draw_kept, denoised.kept))
+    table.show_rows(["Sample", *denoised.kept.columns], list(denoised.kept.itertuples()))
+    saved = label(f"Saved in {folder}. Add your sample metadata next, on the Data page.", "muted")
+    warning = Notice().say("\n".join(denoised.cautions), "warning")
+    return scrolling(column(label(denoised.summary, "lead"), saved, warning, card(figure, table), None))

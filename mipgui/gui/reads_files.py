@@ -1,0 +1,152 @@
+"""The first step from FASTQ files: R, the folder, and which sample each file belongs to."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from mipgui.errors import InputError
+from mipgui.gui import files
+from mipgui.gui.controls import Switch
+from mipgui.gui.parts import Notice, boxed, button, column, label, row
+from mipgui.gui.tasks import Task
+from mipgui.reads.rscript import RInstallation, find_r
+from mipgui.reads.samples import ROLES, ReadFile, Role, Sample, find_files, gather_samples
+
+_FILE, _SAMPLE, _ROLE = range(3)
+
+
+class FilesStep(QWidget):
+    """``samples`` is empty, and ``r`` is None, until each is fit to use."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.folder: Path | None = None
+        self.samples: list[Sample] = []
+        self.r: RInstallation | None = None
+        self._files: list[ReadFile] = []
+        self._listing, self._finding_r = Task(self), Task(self)
+        self.r_notice, self.notice = Notice(), Notice()
+        self.choose = button("Choose folder…", self._choose_folder)
+        self._where = label("The folder of .fastq.gz files from the sequencing facility or the SRA.", "muted")
+        self.table = _file_table()
+        self.table.itemChanged.connect(self._renamed)
+        self.forward_only = Switch("Use the forward reads only")
+        self.forward_only.edited.connect(self._gather)
+        self.marks = {role: button(name, partial(self._mark, role)) for role, name in ROLES.items()}
+        tools = row(
+            label("Mark the selected files:", "muted", wrap=False),
+            *self.marks.values(),
+            None,
+            self.forward_only,
+        )
+        help_line = (
+            "Names must match your metadata: double-click to change one. Files with one name are joined."
+        )
+        self._corrections = boxed(column(label(help_line, "help"), tools))
+        self._corrections.setEnabled(False)
+        self.setLayout(
+            column(self.r_notice, row(self.choose, self._where), self.table, self._corrections, self.notice)
+        )
+        saved = str(QSettings().value("rscript", ""))
+        self._find_r(Path(saved) if saved and Path(saved).is_file() else None)
+
+    def _find_r(self, chosen: Path | None) -> None:
+        self._finding_r.start_job(
+            lambda _, stop: find_r(chosen, stop), partial(self._r_found, chosen), self._r_missing
+        )
+
+    def _r_found(self, chosen: Path | None, r: RInstallation) -> None:
+        if chosen:
+            QSettings().setValue("rscript", str(r.rscript))
+        self.r = r
+        self.r_notice.say("")
+        self.changed.emit()
+
+    def _r_missing(self, message: str) -> None:
+        actions = {"Look again": lambda: self._find_r(None), "Show where R is…": self._choose_r}
+        self.r_notice.say(message, "warning", actions)
+
+    def _choose_r(self) -> None:
+        if chosen := files.choose_file(self, "Choose Rscript, in R's bin folder"):
+            self._find_r(chosen)
+
+    def _choose_folder(self) -> None:
+        if folder := files.choose_folder(self, "Choose the folder of FASTQ files"):
+            self.folder = folder
+            self._where.setText(str(folder))
+            self._show([])
+            self._listing.start(partial(find_files, folder), self._show, self.notice.say)
+
+    def _show(self, found: list[ReadFile]) -> None:
+        self._files = found
+        with QSignalBlocker(self.table):
+            self.table.setRowCount(len(found))
+            for line, file in enumerate(found):
+                texts = (str(file.path.relative_to(self.folder or "")), file.sample, ROLES[file.role])
+                for place, text in enumerate(texts):
+                    item = QTableWidgetItem(text)
+                    if place != _SAMPLE:
+                        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+                    self.table.setItem(line, place, item)
+        self._corrections.setEnabled(bool(found))
+        self._gather()
+
+    def _renamed(self, item: QTableWidgetItem) -> None:
+        """Rename a file and its mate together."""
+        edited = self._files[item.row()]
+        mates = {
+            path for sample in self.samples for lane in sample.lanes if edited.path in lane for path in lane
+        }
+        renamed = mates | {edited.path}
+        self._show(
+            [replace(file, sample=item.text()) if file.path in renamed else file for file in self._files]
+        )
+
+    def _mark(self, role: Role) -> None:
+        lines = {index.row() for index in self.table.selectedIndexes()}
+        self._show(
+            [replace(file, role=role) if line in lines else file for line, file in enumerate(self._files)]
+        )
+
+    def _gather(self) -> None:
+        self.samples = []
+        self.notice.say("")
+        if self._files:
+            try:
+                self.samples = gather_samples(self._files, self.forward_only.isChecked())
+                self.notice.say(_summary(self.samples, len(self._files)), "good")
+            except InputError as error:
+                self.notice.say(str(error))
+        self.changed.emit()
+
+
+def _file_table() -> QTableWidget:
+    table = QTableWidget(0, 3)
+    table.setAccessibleName("FASTQ files")
+    table.setHorizontalHeaderLabels(["File", "Sample", "Reads"])
+    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
+    table.setAlternatingRowColors(True)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    table.verticalHeader().hide()
+    table.setColumnWidth(_SAMPLE, 240)
+    table.setColumnWidth(_ROLE, 120)
+    header = table.horizontalHeader()
+    header.setSectionResizeMode(_FILE, QHeaderView.ResizeMode.Stretch)
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    header.setHighlightSections(False)
+    return table
+
+
+def _summary(samples: list[Sample], file_count: int) -> str:
+    kind = "paired" if len(samples[0].lanes[0]) == 2 else "single-end"
+    used = sum(len(lane) for sample in samples for lane in sample.lanes)
+    count = "1 sample" if len(samples) == 1 else f"{len(samples):,} samples"
+    return f"{count} with {kind} reads, from {used:,} of {file_count:,} files."

@@ -1,0 +1,1 @@
+"""From FASTQ files to a count table, through DADA2."""

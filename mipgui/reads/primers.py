@@ -1,0 +1,143 @@
+"""The common 16S primers, and finding them at the start of reads."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from mipgui.reads.fastq import Mates, Read
+
+# Each is as degenerate as all its published variants together.
+_FORWARD = {
+    "27F": "AGRGTTYGATYMTGGCTCAG",
+    "338F": "ACTCCTACGGGAGGCAGCAG",
+    "341F": "CCTAYGGGRNGCWSCAG",
+    "515F": "GTGYCAGCMGCCGCGGTAA",
+    "520F": "AYTGGGYDTAAAGNG",
+    "799F": "AACMGGATTAGATACCCKG",
+    "967F": "CAACGCGAAGAACCTTACC",
+}
+_REVERSE = {
+    "338R": "TGCTGCCTCCCGTAGGAGT",
+    "534R": "ATTACCGCGGCTGCTGG",
+    "519R": "GWATTACCGCGGCKGCTG",
+    "785R": "GACTACHVGGGTATCTAATCC",
+    "806R": "GGACTACNVGGGTWTCTAAT",
+    "907R": "CCGTCAATTCMTTTRAGTTT",
+    "926R": "CCGYCAATTYMTTTRAGTTT",
+    "1193R": "ACGTCATCCCCACCTTCC",
+    "1492R": "RGYTACCTTGTTACGACTT",
+}
+_SEQUENCES = _FORWARD | _REVERSE
+_BASES = {
+    "R": "AG",
+    "Y": "CT",
+    "S": "CG",
+    "W": "AT",
+    "K": "GT",
+    "M": "AC",
+    "D": "AGT",
+    "H": "ACT",
+    "V": "ACG",
+}
+_BASES["N"] = "ACGT"
+
+# Barcodes and spacers before a primer are shorter. A site further in is the gene's own.
+_MOST_BASES_BEFORE = 24
+_PRESENT = 0.2
+_IN_STEP = 0.97
+_ON_NEARLY_ALL = 0.8
+_MOLECULES_TRIED = 600
+
+
+@dataclass(frozen=True)
+class Primer:
+    """A primer that is still on the reads, and how many bases come before it."""
+
+    name: str
+    offset: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(_SEQUENCES[self.name])
+
+    def start_in(self, read: Read) -> int | None:
+        """Where it starts in a read, allowing one wrong base."""
+        reach = _MOST_BASES_BEFORE + len(_SEQUENCES[self.name])
+        exact, loose = _patterns(self.name)
+        match = exact.search(read.sequence, 0, reach) or loose.search(read.sequence, 0, reach)
+        return match.start() if match else None
+
+
+@dataclass(frozen=True)
+class Primers:
+    """What the reads start with.
+
+    Attributes
+    ----------
+    ends : the primer on the forward reads and, in a paired run, on the reverse; None where there is none
+    staggered : whether spacers of several lengths, or pairs read either way round, keep any one
+        ``trimLeft`` from removing them
+    """
+
+    ends: tuple[Primer | None, ...]
+    staggered: bool = False
+
+    def lined_up(self, mates: Mates) -> Mates | None:
+        """Staggered reads, turned and cut to start at their primers; None where those are missing."""
+        if not self.staggered:
+            return mates
+        for turned in (mates, mates[::-1]):
+            starts = [
+                each.start_in(read) if each else 0 for each, read in zip(self.ends, turned, strict=True)
+            ]
+            if None not in starts:
+                return tuple(
+                    Read(read.name, read.sequence[start:], read.quality[start:])
+                    for read, start in zip(turned, starts, strict=True)
+                )
+        return None
+
+
+def find_primers(molecules: Sequence[Mates]) -> Primers:
+    """Look for known primers at the start of each end's reads."""
+    tried = molecules[:: max(1, len(molecules) // _MOLECULES_TRIED)]
+    ends = list(zip(*tried, strict=True))
+    found = [_commonest(ends[0], _FORWARD), *(_commonest(reads, _REVERSE) for reads in ends[1:])]
+    if not any(found):  # The gene may have been read from its far end.
+        found = [_commonest(ends[0], _REVERSE), *(_commonest(reads, _FORWARD) for reads in ends[1:])]
+    staggered = any(_is_staggered(each[1], len(tried)) for each in found if each)
+    return Primers(
+        tuple(each and Primer(each[0], 0 if staggered else each[1].most_common(1)[0][0]) for each in found),
+        staggered,
+    )
+
+
+def _commonest(reads: Sequence[Read], names: dict[str, str]) -> tuple[str, Counter[int]] | None:
+    """The primer that most reads start with, and how often it starts at each position."""
+    starts = {name: Counter(s for s in map(Primer(name).start_in, reads) if s is not None) for name in names}
+    most = max(each.total() for each in starts.values())
+    if most < _PRESENT * len(reads):
+        return None
+    # Primers for one site overlap. Bases that one lacks count against it, so the one that was used,
+    # which starts first and matches letter for letter, wins.
+    rivals = [name for name in names if starts[name].total() >= 0.9 * most]
+    exact = {
+        name: sum(bool(_patterns(name)[0].search(read.sequence, 0, 50)) for read in reads) for name in rivals
+    }
+    close = [name for name in rivals if exact[name] >= 0.9 * max(exact.values())]
+    name = min(close, key=lambda name: (starts[name].most_common(1)[0][0], -len(_SEQUENCES[name])))
+    return name, starts[name]
+
+
+def _is_staggered(starts: Counter[int], reads: int) -> bool:
+    return starts.total() < _ON_NEARLY_ALL * reads or max(starts.values()) < _IN_STEP * starts.total()
+
+
+@cache
+def _patterns(name: str) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    """Expressions for the primer as it is, and with any one base wrong."""
+    bases = [f"[{_BASES.get(code, code)}]" for code in _SEQUENCES[name]]
+    loose = ["".join([*bases[:wrong], ".", *bases[wrong + 1 :]]) for wrong in range(len(bases))]
+    return re.compile("".join(bases).encode()), re.compile("|".join(loose).encode())

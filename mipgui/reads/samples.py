@@ -1,0 +1,169 @@
+"""Which sample and which end each FASTQ file holds, judged from the usual Illumina and SRA names."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from mipgui.errors import InputError
+from mipgui.reads.fastq import are_mates, reads_in
+
+Role = Literal["forward", "reverse", "unused"]
+ROLES: dict[Role, str] = {"forward": "Forward", "reverse": "Reverse", "unused": "Leave out"}
+
+_SUFFIX = re.compile(r"\.(fastq|fq)(\.gz|\.bz2)?$", re.IGNORECASE)
+_CLEAR_END = re.compile(r"(?P<name>.+)[._-](?P<end>[RI][12]|forward|reverse|fwd|rev)(?P<rest>[._-].*)?", re.I)
+# These also number replicates and mark females, so they count only where the reads agree.
+_DOUBTFUL_END = re.compile(r"(?P<name>.+?)(?:[._-](?P<digit>[12])|[._-]?(?P<letter>[FR]))(?P<rest>[._]\D*)?")
+_LANE = re.compile(r"_L\d{3}$")
+_SHEET_ROW = re.compile(r"_S\d+$")
+_ACCESSION = re.compile(r"[SED]RR\d+")
+
+
+@dataclass(frozen=True)
+class ReadFile:
+    """One file as the user sees and corrects it."""
+
+    path: Path
+    sample: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Sample:
+    """``lanes`` holds, for each lane, the forward file and in a paired run the reverse."""
+
+    name: str
+    lanes: tuple[tuple[Path, ...], ...]
+
+
+def find_files(folder: Path) -> list[ReadFile]:
+    """Every FASTQ file in a folder or below it, with a guess at its sample and its end."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. Choose the folder that holds the FASTQ files.")
+    paths = _fastq_paths(folder)
+    if not paths:
+        raise InputError(
+            f"{folder} holds no FASTQ files. Their names end in .fastq, .fq, .fastq.gz or .fq.gz. "
+            "If they came in a .zip or .tar file, unpack it first."
+        )
+    files = [_by_clear_end(path) for path in paths]
+    doubtful = _by_doubtful_end([path for path, file in zip(paths, files, strict=True) if file is None])
+    found = sorted([*filter(None, files), *doubtful], key=lambda file: file.path.parts)
+    return _named(_without_extras(found), folder)
+
+
+def gather_samples(files: Sequence[ReadFile], forward_only: bool = False) -> list[Sample]:
+    """Join the files of each sample, in the order of the samples' names."""
+    roles = (
+        ["forward"]
+        if forward_only or all(file.role != "reverse" for file in files)
+        else ["forward", "reverse"]
+    )
+    ends: dict[str, dict[str, list[Path]]] = defaultdict(lambda: {role: [] for role in roles})
+    for file in sorted(files, key=lambda file: file.path.parts):
+        if file.role in roles:
+            if not file.sample.strip():
+                raise InputError(f"{file.path.name} has no sample name. Give it one, or leave it out.")
+            ends[file.sample.strip()][file.role].append(file.path)
+    if not ends:
+        raise InputError("No file is marked as forward reads. Mark at least one.")
+    unpaired = [paths for paths in ends.values() if len(set(map(len, paths.values()))) > 1]
+    if unpaired:
+        names = [path.name for paths in unpaired for end in paths.values() for path in end]
+        raise InputError(
+            f"The run is paired, but there is no mate for {listed(names)}. "
+            "Add the missing file, leave the sample out, or use the forward reads only."
+        )
+    return [Sample(name, tuple(zip(*ends[name].values(), strict=True))) for name in sorted(ends)]
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Names for a sentence."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def _fastq_paths(folder: Path) -> list[Path]:
+    paths = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        paths += [Path(parent, name) for name in names if _SUFFIX.search(name) and not name.startswith(".")]
+    return paths
+
+
+def _stem(path: Path) -> str:
+    return _SUFFIX.sub("", path.name)
+
+
+def _by_clear_end(path: Path) -> ReadFile | None:
+    match = _CLEAR_END.fullmatch(_stem(path))
+    if match is None:
+        return None
+    end = match["end"].lower()
+    role: Role = "unused" if end[0] == "i" else "forward" if end in ("r1", "forward", "fwd") else "reverse"
+    return ReadFile(path, match["name"], role)
+
+
+def _by_doubtful_end(paths: list[Path]) -> list[ReadFile]:
+    guesses = {}
+    for path in paths:
+        if match := _DOUBTFUL_END.fullmatch(_stem(path)):
+            role: Role = "forward" if (match["digit"] or match["letter"]) in "1F" else "reverse"
+            guesses[path] = ReadFile(path, match["name"], role)
+    paired = _has_a_true_pair(list(guesses.values()))
+    return [
+        guesses[path]
+        if path in guesses and (paired or _ACCESSION.fullmatch(guesses[path].sample))
+        else ReadFile(path, _stem(path), "forward")
+        for path in paths
+    ]
+
+
+def _has_a_true_pair(files: list[ReadFile]) -> bool:
+    forward = {(file.path.parent, file.sample): file.path for file in files if file.role == "forward"}
+    for file in files:
+        if file.role == "reverse" and (mate := forward.get((file.path.parent, file.sample))):
+            try:
+                if are_mates(next(reads_in(mate)), next(reads_in(file.path))):
+                    return True
+            except (InputError, StopIteration):
+                continue  # A damaged file is named later, once the user can leave it out.
+    return False
+
+
+def _without_extras(files: list[ReadFile]) -> list[ReadFile]:
+    """Leave out unassigned reads, the unpacked copy of a file, and the orphans that SRA adds to a pair."""
+    packed = {file.path.with_suffix("") for file in files if file.path.suffix.lower() in (".gz", ".bz2")}
+    paired = {file.sample for file in files if file.role == "reverse"}
+    return [
+        replace(file, role="unused")
+        if file.sample.lower().startswith("undetermined")
+        or file.path in packed
+        or (file.sample in paired and _stem(file.path) == file.sample)
+        else file
+        for file in files
+    ]
+
+
+def _named(files: list[ReadFile], folder: Path) -> list[ReadFile]:
+    """Drop Illumina's lane and sheet row from each name, but never so that two libraries share one."""
+    libraries: dict[str, set[str]] = defaultdict(set)
+    places: dict[tuple[str, str], set[Path]] = defaultdict(set)
+    for file in files:
+        library = _LANE.sub("", file.sample)
+        libraries[_SHEET_ROW.sub("", library)].add(library)
+        places[file.sample, file.role].add(file.path.parent)
+    named = []
+    for file in files:
+        library = _LANE.sub("", file.sample)
+        short = _SHEET_ROW.sub("", library)
+        # Without Illumina's other marks, "mouse_S1" is as likely to be the whole name.
+        is_illumina = library != file.sample or _stem(file.path).endswith("_001")
+        name = short if is_illumina and len(libraries[short]) == 1 else library
+        if len(places[file.sample, file.role]) > 1:
+            name = "_".join([*file.path.parent.relative_to(folder).parts, name])
+        named.append(replace(file, sample=name))
+    return named

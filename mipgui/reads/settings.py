@@ -1,0 +1,39 @@
+"""The choices that a user makes for DADA2."""
+
+from dataclasses import dataclass
+
+from mipgui.options import option
+
+_TRIM_HELP = "Bases to remove, such as a primer (trimLeft)."
+_TRUNCATE_HELP = "Shorter reads are dropped; 0 cuts none (truncLen)."
+
+
+@dataclass(frozen=True)
+class Trimming:
+    """Positions count from the start of the read as it was sequenced, as they do in DADA2."""
+
+    trim_forward: int = option(0, "Trim forward start", _TRIM_HELP, limits=(0, 500))
+    truncate_forward: int = option(0, "Truncate forward at", _TRUNCATE_HELP, limits=(0, 5000))
+    trim_reverse: int = option(0, "Trim reverse start", _TRIM_HELP, limits=(0, 500))
+    truncate_reverse: int = option(0, "Truncate reverse at", _TRUNCATE_HELP, limits=(0, 5000))
+    max_errors: float = option(
+        2.0,
+        "Most expected errors",
+        "A read with more is dropped (maxEE).",
+        limits=(0.1, 100),
+    )
+
+    @property
+    def trim_left(self) -> tuple[int, int]:
+        return self.trim_forward, self.trim_reverse
+
+    @property
+    def trunc_len(self) -> tuple[int, int]:
+        return self.truncate_forward, self.truncate_reverse
+
+
+END_NAMES = ("forward", "reverse")
+TRUNC_Q = 2
+MIN_LENGTH = 20
+MIN_OVERLAP = 12
+ORIGIN_FILE = "denoising-methods.txt"

@@ -1,0 +1,141 @@
+"""A quick look at some reads from every file: their quality, their primers and how far pairs overlap."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from mipgui.errors import Cancelled, InputError
+from mipgui.jobs import Progress
+from mipgui.reads.fastq import Mates, Read, mates_in
+from mipgui.reads.primers import Primers, find_primers
+from mipgui.reads.samples import Sample
+from mipgui.reads.settings import MIN_LENGTH, TRUNC_Q
+
+_MOLECULES = 6000
+_FEWEST_A_FILE = 20
+_LONGEST = 5000
+_PHRED_ZERO = 33
+_SEED_LENGTH = 12
+_SHORTEST_AMPLICON = 80  # Anything shorter is a primer dimer.
+_COMPLEMENT = bytes.maketrans(b"ACGT", b"TGCA")
+
+
+@dataclass(frozen=True, eq=False)
+class End:
+    """The surveyed reads of one end.
+
+    Attributes
+    ----------
+    quality : (reads, positions) Phred scores, NaN past a read's last base
+    unknown : (reads, positions) where the base is N
+    """
+
+    quality: np.ndarray
+    unknown: np.ndarray
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.isfinite(self.quality).sum(axis=1)
+
+    @cached_property
+    def quartiles(self) -> np.ndarray:
+        """(3, positions) quality scores."""
+        return np.nanpercentile(self.quality, [25, 50, 75], axis=0)
+
+    def passing(self, trim_left: int, max_errors: float) -> np.ndarray:
+        """(reads, positions + 1): whether DADA2's filter keeps each read at each ``truncLen``, 0 included."""
+        kept = np.zeros((len(self.quality), self.quality.shape[1] + 1), dtype=bool)
+        quality = self.quality[:, trim_left:]
+        intact = np.logical_and.accumulate(quality > TRUNC_Q, axis=1)
+        clean = np.logical_and.accumulate(~self.unknown[:, trim_left:], axis=1)
+        kept[:, trim_left + 1 :] = intact & clean & (np.cumsum(10 ** (-quality / 10), axis=1) <= max_errors)
+        kept[:, : trim_left + MIN_LENGTH] = False
+        own_end = np.minimum(trim_left + intact.sum(axis=1), self.quality.shape[1])
+        kept[:, 0] = kept[np.arange(len(kept)), own_end]
+        return kept
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What the first reads of each file show.
+
+    Attributes
+    ----------
+    spans : the length, from the start of one read to the start of its mate, of each pair that overlaps
+    with_primers : the share of molecules left once staggered reads have been lined up
+    """
+
+    ends: tuple[End, ...]
+    primers: Primers
+    spans: np.ndarray
+    with_primers: float
+
+    @property
+    def paired(self) -> bool:
+        return len(self.ends) == 2
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether enough pairs overlap for ``spans`` to describe the amplicon."""
+        return len(self.spans) >= 0.2 * len(self.ends[0].quality)
+
+
+def survey_reads(
+    samples: Sequence[Sample], progress: Callable[[Progress], None], stop: threading.Event
+) -> Survey:
+    """Read the start of every file."""
+    lanes = [lane for sample in samples for lane in sample.lanes]
+    molecules: list[Mates] = []
+    for done, lane in enumerate(lanes):
+        if stop.is_set():
+            raise Cancelled
+        progress(Progress("Looking at the reads", done / len(lanes)))
+        molecules += islice(mates_in(lane), max(_MOLECULES // len(lanes), _FEWEST_A_FILE))
+    _require_amplicons(molecules)
+    primers = find_primers(molecules)
+    lined_up = list(filter(None, map(primers.lined_up, molecules)))
+    _require_amplicons(lined_up)
+    spans = [_span(*mates) for mates in lined_up if len(mates) == 2]
+    return Survey(
+        tuple(_end(reads) for reads in zip(*lined_up, strict=True)),
+        primers,
+        np.array([span for span in spans if span], dtype=int),
+        len(lined_up) / len(molecules),
+    )
+
+
+def _require_amplicons(molecules: Sequence[Mates]) -> None:
+    longest = [max(len(read.sequence) for read in reads) for reads in zip(*molecules, strict=True)]
+    if min(longest, default=0) < MIN_LENGTH:
+        raise InputError(
+            f"These files hold no reads of {MIN_LENGTH} bases or more. Leave out any files of barcodes, "
+            "and check that the others were copied whole."
+        )
+    if max(longest) > _LONGEST:
+        raise InputError(f"These files hold reads of over {_LONGEST:,} bases, so they are not 16S amplicons.")
+
+
+def _end(reads: Sequence[Read]) -> End:
+    def matrix(rows: list[bytes]) -> np.ndarray:
+        return np.array(rows).view(np.uint8).reshape(len(rows), -1)
+
+    characters = matrix([read.quality for read in reads])
+    quality = np.where(characters == 0, np.nan, characters.astype(np.float32) - _PHRED_ZERO)
+    return End(quality, matrix([read.sequence for read in reads]) == ord("N"))
+
+
+def _span(forward: Read, reverse: Read) -> int | None:
+    """The molecule's length, by the votes of short words that the two reads share."""
+    turned = reverse.sequence.translate(_COMPLEMENT)[::-1]
+    votes: Counter[int] = Counter()
+    for start in range(0, len(turned) - _SEED_LENGTH + 1, 4):
+        found = forward.sequence.find(turned[start : start + _SEED_LENGTH])
+        if found >= 0:
+            votes[found - start + len(turned)] += 1
+    span, count = votes.most_common(1)[0] if votes else (0, 0)
+    return span if count >= 2 and span >= _SHORTEST_AMPLICON else None
