@@ -9,8 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mipgui.gui.controls import Choice, Control, Number, Switch, Text, Ticks
-from mipgui.gui.parts import boxed, column, label
+from mipgui.gui.parts import boxed, column, label, row
 from mipgui.options import Option, options_of
+
+_NAME_WIDTH = 134
 
 
 class OptionForm(QWidget):
@@ -20,6 +22,7 @@ class OptionForm(QWidget):
     ----------
     only : the fields to show, where not all
     choices : for fields whose choices come from the data
+    inline : whether names stand beside their controls, to save height
     """
 
     edited = Signal(object)
@@ -30,6 +33,7 @@ class OptionForm(QWidget):
         only: Collection[str] | None = None,
         choices: Mapping[str, Mapping[str, str]] | None = None,
         columns: int = 1,
+        inline: bool = False,
     ) -> None:
         super().__init__()
         self.controls: dict[str, Control] = {}
@@ -45,7 +49,7 @@ class OptionForm(QWidget):
             line, place = divmod(len(self.controls), columns)
             control = self.controls[name] = _control(declared, getattr(settings, name))
             control.edited.connect(partial(self._edit, name))
-            grid.addWidget(field(declared, control), line, place)
+            grid.addWidget(field(declared, control, inline), line, place)
         for place in range(columns):
             grid.setColumnStretch(place, 1)
         self.show_settings(settings)
@@ -61,13 +65,15 @@ class OptionForm(QWidget):
             self.edited.emit(self.settings)
 
 
-def field(declared: Option, control: QWidget) -> QWidget:
-    """A control under its name and over its help."""
+def field(declared: Option, control: QWidget, inline: bool = False) -> QWidget:
+    """A control with its name, over its help."""
     control.setAccessibleDescription(declared.help)
     name = () if isinstance(control, Switch) else (label(declared.label, "strong"),)
     help_line = label(declared.help, "help")
     help_line.setAlignment(Qt.AlignmentFlag.AlignTop)
-    layout = column(*name, control, spacing=4)
+    if inline and name:
+        name[0].setFixedWidth(_NAME_WIDTH)
+    layout = column((row if inline else column)(*name, control, spacing=4), spacing=4)
     layout.addWidget(help_line, 1)
     return boxed(layout)
 

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -46,6 +46,13 @@ def badge(text: str = "", tone: str = "plain") -> QLabel:
     made = label(text, "badge", wrap=False)
     made.setProperty("tone", tone)
     made.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return made
+
+
+def logo(size: int) -> QLabel:
+    made = QLabel()
+    made.setPixmap(QIcon(str(resource("icon.svg"))).pixmap(QSize(size, size), 2.0))
+    made.setFixedSize(size, size)
     return made
 
 
@@ -151,12 +158,16 @@ def set_tone(widget: QWidget, tone: str) -> None:
 class Notice(QFrame):
     """A message on a coloured ground, with buttons that act on it. It is hidden while it has no text."""
 
-    def __init__(self) -> None:
+    def __init__(self, title: str = "") -> None:
         super().__init__()
         self.setProperty("role", "notice")
         self._label = label()
         self._buttons = row()
-        self.setLayout(row(self._label, self._buttons, spacing=12, margin=10))
+        if title:
+            lines = (label(title, "strong"), self._label, row(self._buttons, None))
+            self.setLayout(column(*lines, spacing=4, margin=10))
+        else:
+            self.setLayout(row(self._label, self._buttons, spacing=12, margin=10))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
@@ -189,6 +200,9 @@ class Fold(QWidget):
         self._layout = column(row(self.toggle, None), spacing=6)
         self.setLayout(self._layout)
         self.set_open(False)
+
+    def set_title(self, title: str) -> None:
+        self.toggle.setText(literal(title))
 
     def set_open(self, is_open: bool) -> None:
         self.is_open = is_open

@@ -15,7 +15,7 @@ APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 @dataclass(frozen=True)
 class Colours:
-    """``card``, ``text`` and ``accent`` are the figures' too, whose module is too slow to import at start."""
+    """Some repeat the figures' colours, whose module is too slow to import before the window is up."""
 
     name: str
     window: str
@@ -36,6 +36,8 @@ class Colours:
     warning_tint: str
     problem: str
     problem_tint: str
+    case: str
+    control: str
 
 
 LIGHT = Colours(
@@ -58,6 +60,8 @@ LIGHT = Colours(
     warning_tint="#fdf3dd",
     problem="#b42a22",
     problem_tint="#fdeceb",
+    case="#d55e00",
+    control="#0072b2",
 )
 DARK = Colours(
     name="dark",
@@ -79,6 +83,8 @@ DARK = Colours(
     warning_tint="#38301c",
     problem="#ff9087",
     problem_tint="#3e2425",
+    case="#f08a3e",
+    control="#56b4e9",
 )
 
 

@@ -1,0 +1,150 @@
+"""How quick the window is: its first appearance, its longest pauses, and Cancel.
+
+    python -m benchmarks.window COHORT_FOLDER --outcome COLUMN --case VALUE --control VALUE
+
+The folder holds one cohort's files; ibs_agp is the one that the targets are set for. Run it on a quiet
+machine. With no display, set QT_QPA_PLATFORM=offscreen.
+"""
+
+import argparse
+import gc
+import multiprocessing
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+
+from mipgui.gui.app import make_application
+from mipgui.gui.window import Window
+from mipgui.jobs import Workers
+from tests.gui.user import User, settle, until, use_home
+
+_FIRST_WINDOW = """
+import os, sys
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+from mipgui import cli
+
+class Watcher(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and watched.inherits("QPushButton"):
+            print("painted", flush=True)
+            os._exit(0)
+        return False
+
+application, watcher = QApplication([]), Watcher()
+application.installEventFilter(watcher)
+sys.argv = ["mipgui"]
+cli.main()
+"""
+
+
+def first_window_seconds(repeats: int = 5) -> float:
+    """The median time from starting Python to the first paint of the Start page."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-c", _FIRST_WINDOW], stdout=subprocess.PIPE, text=True
+        ) as run:
+            if run.stdout is None or run.stdout.readline().strip() != "painted":
+                raise RuntimeError("The window did not open.")
+            times.append(time.perf_counter() - started)
+    return statistics.median(times)
+
+
+def longest_pause(act: Callable[[], object]) -> float:
+    """The longest that the event loop stood still, in seconds, from ``act`` until all is drawn."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    act()
+    settle()
+    timer.stop()
+    return max(later - earlier for earlier, later in pairwise(ticks))
+
+
+def cancel_seconds(user: User, after: float = 8.0) -> float:
+    """From a click on Cancel, this long into a run, until no worker is alive and the run's thread is free."""
+    user.click("Run", wait=False)
+    started = time.perf_counter()
+    until(lambda: time.perf_counter() - started > after)
+    started = time.perf_counter()
+    user.click("Cancel", wait=False)
+    settle()
+    until(lambda: not multiprocessing.active_children())
+    return time.perf_counter() - started
+
+
+def measure(folder: Path, outcome: str, case: str, control: str, quick: bool = False) -> dict[str, float]:
+    """Seconds, by what was being done. ``quick`` runs the classifier alone, not every default analysis."""
+    with tempfile.TemporaryDirectory() as home, Workers() as workers:
+        use_home(home)
+        make_application()
+        window = Window(workers)
+        window.show()
+        user = User(window)
+
+        def choose_groups() -> None:
+            document = user.document
+            groups = replace(
+                document.current.settings.groups, outcome=outcome, case=(case,), control=(control,)
+            )
+            document.set_groups(document.current, groups)
+            user.click("Next")
+
+        def preview() -> None:
+            user.click("Next")
+            user.choose("Preset", "Published")
+            user.choose("Preset", "Recommended")
+            user.click("Next")
+
+        def change_tabs() -> None:
+            tabs = window.page.tabs  # type: ignore[attr-defined]
+            for index in range(tabs.count()):
+                user.tab(tabs.tabText(index))
+            for step in ("Data", "Groups", "Preprocess", "Run", "Results"):
+                user.step(step)
+
+        def save() -> None:
+            user.document.path = Path(home, "study.mipgui")
+            window.keeper.save()
+
+        figures = {
+            "Longest pause: loading the libraries": longest_pause(partial(window.prepare, gc.freeze)),
+            "Longest pause: loading the cohort": longest_pause(partial(user.drop, folder)),
+            "Longest pause: groups and checks": longest_pause(choose_groups),
+            "Longest pause: previewing": longest_pause(preview),
+            "Cancel, until the cores are idle": cancel_seconds(user),
+        }
+        if quick:
+            user.click("Biomarkers")
+        figures["Longest pause: running"] = longest_pause(partial(user.click, "Run"))
+        figures["Longest pause: changing tabs"] = longest_pause(change_tabs)
+        figures["Longest pause: saving"] = longest_pause(save)
+        window.close()
+        return figures
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    for name in ("outcome", "case", "control"):
+        parser.add_argument(f"--{name}", required=True)
+    parser.add_argument("--quick", action="store_true", help="leave the biomarker search out of the full run")
+    figures = {"First window on screen": first_window_seconds(), **measure(**vars(parser.parse_args()))}
+    for name, seconds in figures.items():
+        print(f"{name:<40}{1000 * seconds:>8,.0f} ms")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""A figure or a table of the results, with its caption, its help and its exports."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from mipgui.gui.exports import Exports
+from mipgui.gui.figure_view import FigureView
+from mipgui.gui.parts import Fold, Notice, Part, add, button, column, label, menu_button, refill, row
+from mipgui.gui.table_view import TableView
+from mipgui.gui.tasks import Task
+from mipgui.preprocess.recipe import Recipe
+from mipgui.report.exhibits import Exhibit, FigureExhibit, RowFigure, TableExhibit
+
+_MOUSE = (
+    "Point at a mark to see what it is. Hold Ctrl and turn the wheel to zoom, drag to move, and "
+    "double-click to see it all again."
+)
+
+
+class FigureCard(QFrame):
+    def __init__(self, exhibit: FigureExhibit, exports: Exports, *beside_title: Part) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.view = view = FigureView(exhibit.title)
+        view.setAccessibleDescription(exhibit.caption)
+        view.show_figure(exhibit.draw)
+        reset = button("Reset view", view.reset, "quiet")
+        reset.hide()
+        view.moved.connect(reset.setVisible)
+        zooms = []
+        for sign, notches, name in (("−", -1, "Zoom out"), ("+", 1, "Zoom in")):
+            zooms.append(button(sign, partial(view.zoom, notches), "quiet", name))
+            zooms[-1].setAccessibleName(name)
+        actions = {
+            "Save as PNG, SVG or PDF…": partial(exports.figure, exhibit),
+            "Copy the figure": partial(exports.copy_figure, exhibit),
+            "Save its numbers as CSV…": partial(exports.numbers, exhibit),
+        }
+        tools = (reset, *zooms, menu_button("Export", actions, "quiet"))
+        heading = row(label(exhibit.title, "heading"), *beside_title, *tools, spacing=4)
+        folds = column(
+            Fold("How to read this", partial(label, f"{exhibit.how_to_read}\n\n{_MOUSE}")),
+            Fold("The numbers", partial(_table, exhibit)),
+            spacing=2,
+        )
+        self.setLayout(column(heading, view, label(exhibit.caption, "muted"), folds, margin=16))
+
+
+class TableCard(QFrame):
+    def __init__(
+        self, exhibit: TableExhibit, exports: Exports, use_recipe: Callable[[Recipe, str], object]
+    ) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._exports = exports
+        self._task = Task(self)
+        self._chosen = column()
+        self.table = table = _table(exhibit)
+        heading = row(label(exhibit.title, "heading"))
+        layout = column(heading, table, label(exhibit.caption, "muted"), margin=16)
+        if (recipe_of := exhibit.recipe_of) is not None:
+            use = button("Use this recipe", lambda: use_recipe(*recipe_of(table.chosen_rows()[0])))
+            use.setEnabled(False)
+            table.chosen.connect(lambda rows: use.setEnabled(len(rows) == 1))
+            add(heading, use)
+        add(heading, button("Save as CSV…", partial(exports.numbers, exhibit), "quiet"))
+        add(layout, Fold("How to read this", partial(label, exhibit.how_to_read)), self._chosen)
+        if exhibit.row_figure is not None:
+            if exhibit.row_figure.most_rows == 1:
+                table.setSelectionMode(TableView.SelectionMode.SingleSelection)
+            layout.insertWidget(1, label(exhibit.row_figure.prompt))
+            table.chosen.connect(partial(self._show_rows, exhibit.row_figure))
+        self.setLayout(layout)
+
+    def _show_rows(self, row_figure: RowFigure, rows: Sequence[int]) -> None:
+        if rows:
+            self._task.start(
+                partial(row_figure.show, rows[: row_figure.most_rows]),
+                lambda exhibit: refill(self._chosen, [FigureCard(exhibit, self._exports)]),
+                lambda message: refill(self._chosen, [Notice().say(message)]),
+            )
+
+
+def exhibit_card(
+    exhibit: FigureExhibit | TableExhibit, exports: Exports, use_recipe: Callable[[Recipe, str], object]
+) -> QWidget:
+    if isinstance(exhibit, FigureExhibit):
+        return FigureCard(exhibit, exports)
+    return TableCard(exhibit, exports, use_recipe)
+
+
+def _table(exhibit: Exhibit) -> TableView:
+    table = TableView(exhibit.title)
+    table.show_rows(list(exhibit.numbers.columns), exhibit.numbers.to_numpy(object))
+    return table

@@ -1,0 +1,172 @@
+"""Saving figures, tables and reports from the window."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+
+from mipgui.files import write_atomically
+from mipgui.gui.document import Document
+from mipgui.gui.files import choose_destination, choose_folder
+from mipgui.gui.parts import button, column, label, row
+from mipgui.gui.runner import Runner
+from mipgui.gui.tasks import Task
+from mipgui.jobs import Job
+from mipgui.preprocess.preview import processed_table
+from mipgui.report.exhibits import Exhibit, FigureExhibit
+from mipgui.report.export import figure_bytes, save_figure, write_csv, write_workbook
+from mipgui.report.methods import methods_text
+from mipgui.report.panel import write_panel_fasta, write_panel_table
+from mipgui.report.results import write_html, write_pdf, write_results
+from mipgui.report.sections import sections
+from mipgui.study.study import Study
+from mipgui.study.study_file import settings_text
+
+_CSV = {".csv": "Table"}
+_FIGURES = {
+    ".png": "Picture at 300 dpi",
+    ".svg": "Drawing with editable text",
+    ".pdf": "PDF with editable text",
+}
+_REPORTS = {".html": "Web page", ".pdf": "PDF"}
+
+
+class Exports(QObject):
+    """Each method asks where to save, and writes in the background."""
+
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__(document)
+        self._document, self._runner = document, runner
+
+    @property
+    def available(self) -> bool:
+        """Whether there is something to report, and the workers are free to draw it."""
+        study = self._document.study
+        return study is not None and bool(study.results) and not self._runner.running
+
+    @property
+    def _study(self) -> Study:
+        assert self._document.study is not None
+        return self._document.study
+
+    @property
+    def _window(self) -> QWidget:
+        owner = self.parent()
+        while not isinstance(owner, QWidget):
+            owner = owner.parent()
+        return owner
+
+    def figure(self, exhibit: FigureExhibit) -> None:
+        self._save("Save the figure", exhibit.key, _FIGURES, partial(save_figure, exhibit))
+
+    def copy_figure(self, exhibit: FigureExhibit) -> None:
+        def copy(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self.said.emit("Copied the figure")
+
+        self._start(lambda: QImage.fromData(figure_bytes(exhibit, "png")), copy)
+
+    def numbers(self, exhibit: Exhibit) -> None:
+        self._save("Save the numbers", exhibit.key, _CSV, partial(write_csv, exhibit.numbers))
+
+    def processed_table(self) -> None:
+        study = self._study
+
+        def write(path: Path) -> None:
+            table: pd.DataFrame = processed_table(
+                study.grouped[0].cohort, study.settings.recipe, study.settings.seed
+            )
+            write_csv(table, path, index=True)
+
+        self._save("Save the processed table", "processed-table", _CSV, write)
+
+    def workbook(self) -> None:
+        study = self._study
+        kinds = {".xlsx": "Excel workbook"}
+        self._save(
+            "Save all tables", self._stem("tables"), kinds, lambda to: write_workbook(sections(study), to)
+        )
+
+    def panel_fasta(self) -> None:
+        write = partial(write_panel_fasta, self._study)
+        self._save("Save the panel's sequences", self._stem("panel"), {".fasta": "FASTA"}, write)
+
+    def panel_table(self) -> None:
+        self._save("Save the panel", self._stem("panel"), _CSV, partial(write_panel_table, self._study))
+
+    def study_file(self) -> None:
+        content = settings_text(self._study.settings).encode()
+        kinds = {".toml": "Study file"}
+        self._save(
+            "Save the study file", self._stem("study"), kinds, lambda to: write_atomically(to, content)
+        )
+
+    def copy_methods(self) -> None:
+        def copy(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self.said.emit("Copied the methods text")
+
+        self._start(partial(methods_text, self._study), copy)
+
+    def report(self, suffix: str = "") -> None:
+        study, kinds = self._study, {suffix: _REPORTS[suffix]} if suffix else _REPORTS
+        if path := choose_destination(self._window, "Save the report", self._stem("report"), kinds):
+            write = write_pdf if path.suffix.lower() == ".pdf" else write_html
+            self.with_progress("Writing the report", partial(write, study, path), partial(self._saved, path))
+
+    def everything(self) -> None:
+        """The report, figures and tables, in a new folder so that nothing is replaced."""
+        study, stem = self._study, self._stem("results")
+        if parent := choose_folder(self._window, "Choose where to put the folder of results"):
+            names = (parent / (stem if number == 1 else f"{stem}-{number}") for number in count(1))
+            folder = next(each for each in names if not each.exists())
+            write = partial(write_results, study, folder)
+            self.with_progress("Writing the results", write, partial(self._saved, folder))
+
+    def with_progress(self, title: str, work: Callable[[Job], Any], done: Callable[[Any], object]) -> None:
+        """Do long work on the workers, behind a small window with a Cancel button."""
+        dialog = QDialog(self._window)
+        dialog.setWindowTitle("mipgui")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setMinimumWidth(380)
+        bar = QProgressBar(maximum=0, textVisible=False)
+        cancel = row(None, button("Cancel", dialog.reject))
+        dialog.setLayout(column(label(f"{title}…", "heading"), bar, cancel, spacing=16, margin=20))
+        task = Task(dialog, "drawing")
+        task.ended.connect(dialog.accept)
+        dialog.rejected.connect(task.cancel)
+
+        def show(progress: Any) -> None:
+            bar.setMaximum(100 if 0 < progress.fraction < 1 else 0)
+            bar.setValue(round(100 * progress.fraction))
+
+        workers = self._runner.workers
+        task.start_job(lambda report, stop: work(Job(workers, report, stop)), done, self.failed.emit, show)
+        dialog.open()
+
+    def _stem(self, what: str) -> str:
+        return re.sub(r"\W+", "-", f"{self._document.name} {what}").strip("-")
+
+    def _save(self, title: str, stem: str, kinds: Mapping[str, str], write: Callable[[Path], object]) -> None:
+        if path := choose_destination(self._window, title, stem, kinds):
+            self.said.emit(f"Saving {path.name}…")
+            self._start(partial(write, path), partial(self._saved, path))
+
+    def _start(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
+        # A task each, owned by the window: neither a later export nor closing the study cancels a write.
+        task = Task(self._window, "drawing")
+        task.ended.connect(task.deleteLater)
+        task.start(work, done, self.failed.emit)
+
+    def _saved(self, path: Path, result: object) -> None:
+        self.said.emit(f"Saved {path.name} in {path.parent}")

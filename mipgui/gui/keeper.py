@@ -1,0 +1,190 @@
+"""Opening, saving and recovering studies, so that no work is lost on the way."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtWidgets import QWidget
+
+from mipgui.gui.files import ask, choose_destination, choose_file
+from mipgui.gui.recovery import Abandoned, Recovery
+from mipgui.gui.tasks import Task
+from mipgui.jobs import Workers
+
+if TYPE_CHECKING:
+    from mipgui.gui.document import Document
+    from mipgui.gui.wizard import Wizard
+    from mipgui.study.study import Study
+
+SAVED, SETTINGS = ".mipgui", ".toml"
+_MOST_RECENT = 6
+_COPY_AFTER_MILLISECONDS = 1500
+_importing = threading.Lock()
+
+Then = Callable[[], object]
+
+
+def libraries() -> Any:
+    """The wizard module. The first call takes seconds, and so belongs in the background."""
+    # Two threads that import the same packages at once can each be handed a half-made module.
+    with _importing:
+        return import_module("mipgui.gui.wizard")
+
+
+def recent_studies() -> list[Path]:
+    names: Any = QSettings().value("recent", [], list)
+    return [Path(name) for name in names]
+
+
+class Keeper(QObject):
+    """Holds the one open study."""
+
+    opened = Signal()
+    changed = Signal()
+    said = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, window: QWidget, workers: Workers) -> None:
+        super().__init__(window)
+        self._window, self._workers = window, workers
+        self.wizard: Wizard | None = None
+        self._opening = Task(self)
+        self._copying = Task(self, "saving")
+        self._copy_timer = QTimer(self, singleShot=True, interval=_COPY_AFTER_MILLISECONDS)
+        self._copy_timer.timeout.connect(self._keep_copy)
+
+    @property
+    def document(self) -> "Document | None":
+        return self.wizard.document if self.wizard else None
+
+    def start_new(self, then: Then = lambda: None) -> None:
+        self._replace(lambda wizard: wizard.blank_study(), "Untitled study", then=then)
+
+    def open_example(self) -> None:
+        self._replace(lambda wizard: wizard.example_study(), "Simulated example")
+
+    def choose_and_open(self) -> None:
+        if path := choose_file(self._window, "Open a study", f"Studies (*{SAVED} *{SETTINGS})"):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        path = path.absolute()
+        saved_at = path if path.suffix.lower() == SAVED else None
+        self._replace(lambda wizard: wizard.read_study(path), path.stem, saved_at, partial(_remember, path))
+
+    def recover(self, abandoned: Abandoned) -> None:
+        self._replace(lambda wizard: wizard.read_study(abandoned.path), abandoned.name, copy=abandoned)
+
+    def discard(self, abandoned: Abandoned) -> None:
+        question = f"Discard the unsaved work on “{abandoned.name}”?"
+        if ask(self._window, question, "This cannot be undone.", ["Discard", "Cancel"]) == "Discard":
+            Recovery(abandoned.folder).clear()
+
+    def save(self, then: Then = lambda: None, anew: bool = False) -> None:
+        """``then`` is called once the file is safely written. ``anew`` asks for a name in any case."""
+        wizard = self.wizard
+        if wizard is None:
+            return
+        document = wizard.document
+        study, path = document.study, None if anew else document.path
+        if study is None:
+            self.failed.emit(f"The study cannot be saved yet. {document.data_obstacle()}")
+            return
+        path = path or choose_destination(
+            self._window, "Save the study", document.name, {SAVED: "mipgui study"}
+        )
+        if path is not None:
+            from mipgui.study.saved import save_study
+
+            self.said.emit("Saving…")
+            # A task of its own, since a later save must not cancel this one.
+            task = Task(wizard, "saving")
+            task.ended.connect(task.deleteLater)
+            saved = partial(self._saved, wizard, study, path, then)
+            task.start(partial(save_study, study, path), lambda nothing: saved(), self.failed.emit)
+
+    def when_safe(self, then: Then) -> None:
+        """Call ``then`` once the open study is saved, or the user has given it up."""
+        wizard = self.wizard
+        if wizard is None or not (wizard.document.modified or wizard.runner.running):
+            then()
+            return
+        detail = "Otherwise the changes since it was last saved are lost."
+        if wizard.runner.running:
+            detail = f"The run will be stopped. Saving keeps the analyses that have finished. {detail}"
+        question = f"Save “{wizard.document.name}” first?"
+        answer = ask(self._window, question, detail, ["Save", "Don't save", "Cancel"])
+        if answer == "Save":
+            self.save(then)
+        elif answer == "Don't save":
+            then()
+
+    def close(self) -> None:
+        """Let go of the open study and its recovery copy."""
+        self._opening.cancel()
+        self._copy_timer.stop()
+        wizard, self.wizard = self.wizard, None
+        if wizard is not None:
+            for task in wizard.findChildren(Task):
+                if task.parent() is not wizard:
+                    task.cancel()
+            wizard.recovery.clear(for_good=True)
+            wizard.deleteLater()
+
+    def _replace(
+        self,
+        read: Callable[[Any], "Study"],
+        name: str,
+        path: Path | None = None,
+        then: Then = lambda: None,
+        copy: Abandoned | None = None,
+    ) -> None:
+        def install(study: "Study") -> None:
+            self.close()
+            recovery = Recovery(copy.folder if copy else None)
+            self.wizard = wizard = libraries().Wizard(self, study, name, path, self._workers, recovery)
+            wizard.document.modified = copy is not None
+            wizard.document.changed.connect(self._document_changed)
+            wizard.runner.changed.connect(self.changed)
+            wizard.exports.said.connect(self.said)
+            wizard.exports.failed.connect(self.failed)
+            self.opened.emit()
+            then()
+
+        def begin() -> None:
+            self.said.emit("Opening…")
+            self._opening.start(lambda: read(libraries()), install, self.failed.emit)
+
+        self.when_safe(begin)
+
+    def _document_changed(self) -> None:
+        self._copy_timer.start()
+        self.changed.emit()
+
+    def _keep_copy(self) -> None:
+        # A run keeps its own copies, which one made from here could overtake.
+        if self.wizard and self.wizard.document.modified and not self.wizard.runner.running:
+            document = self.wizard.document
+            if document.study is not None:
+                self._copying.start(partial(self.wizard.recovery.keep, document.study, document.name))
+
+    def _saved(self, wizard: "Wizard", study: "Study", path: Path, then: Then) -> None:
+        document = wizard.document
+        document.path, document.name = path, path.stem
+        if document.study is study:
+            document.modified = False
+            if not wizard.runner.running:
+                self._copying.start(wizard.recovery.clear)
+        _remember(path)
+        self.changed.emit()
+        self.said.emit(f"Saved {path.name}")
+        then()
+
+
+def _remember(path: Path) -> None:
+    recent = dict.fromkeys((path, *recent_studies()))
+    QSettings().setValue("recent", [str(each) for each in recent][:_MOST_RECENT])

@@ -1,0 +1,98 @@
+"""The menu bar and the keyboard shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from mipgui.gui.help import show_about, show_guide, show_log
+from mipgui.gui.keeper import Keeper, recent_studies
+from mipgui.gui.parts import literal
+from mipgui.gui.steps import STEPS
+from mipgui.gui.theme import APPEARANCES, appearance, set_appearance
+
+if TYPE_CHECKING:
+    from mipgui.gui.window import Window
+
+_Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"), window.keeper)
+        self._view(bar.addMenu("&View"))
+        self._help(bar.addMenu("&Help"))
+
+    def refresh(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        act: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        when: Callable[[], object] | None = None,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: act())
+        if when is not None:
+            self._conditions[action] = when
+        return action
+
+    def _file(self, menu: QMenu, keeper: Keeper) -> None:
+        self._add(menu, "&New study", keeper.start_new, _Key.New)
+        self._add(menu, "&Open…", keeper.choose_and_open, _Key.Open)
+        recent = menu.addMenu("Open &recent")
+        menu.aboutToShow.connect(partial(self._list_recent, recent, keeper))
+        self._add(menu, "Try the e&xample", keeper.open_example)
+        menu.addSeparator()
+        self._add(menu, "&Save", keeper.save, _Key.Save, lambda: keeper.wizard)
+        self._add(menu, "Save &as…", partial(keeper.save, anew=True), "Ctrl+Shift+S", lambda: keeper.wizard)
+        self._add(
+            menu,
+            "Save the r&eport…",
+            lambda: keeper.wizard and keeper.wizard.exports.report(),
+            "Ctrl+E",
+            lambda: keeper.wizard and keeper.wizard.exports.available,
+        )
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _list_recent(self, menu: QMenu, keeper: Keeper) -> None:
+        menu.clear()
+        for path in recent_studies():
+            self._add(menu, literal(path.name), partial(keeper.open, path))
+        menu.setEnabled(not menu.isEmpty())
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(menu, "&Back", window.back.click, "Ctrl+[", window.back.isEnabled)
+        self._add(menu, "&Next", window.forward.click, "Ctrl+Return", window.forward.isEnabled)
+        menu.addSeparator()
+        for step, name in enumerate(STEPS):
+            self._add(
+                menu, name, partial(window.go, step), f"Ctrl+{step + 1}", partial(window.reachable, step)
+            )
+        menu.addSeparator()
+        themes = menu.addMenu("&Appearance")
+        group = QActionGroup(themes)
+        for key, name in APPEARANCES.items():
+            action = group.addAction(self._add(themes, name, partial(set_appearance, key)))
+            action.setCheckable(True)
+            action.setChecked(key == appearance())
+
+    def _help(self, menu: QMenu) -> None:
+        window = self._window
+        self._add(
+            menu, "&Help on this step", lambda: show_guide(window, STEPS[window.step]), _Key.HelpContents
+        )
+        self._add(menu, "&Log", partial(show_log, window))
+        self._add(menu, "&About mipgui", partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)

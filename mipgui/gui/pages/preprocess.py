@@ -1,0 +1,103 @@
+"""The recipe, beside a preview of what it does."""
+
+from dataclasses import replace
+from functools import partial
+
+from mipgui.analyses.analysis import PRESET_RECIPES
+from mipgui.figures.preview import draw_preview
+from mipgui.gui.document import Document
+from mipgui.gui.exports import Exports
+from mipgui.gui.figure_view import FigureView
+from mipgui.gui.option_form import OptionForm
+from mipgui.gui.pages.page import Forward, Page
+from mipgui.gui.parts import Fold, Notice, button, card, column, label, row, rule
+from mipgui.gui.steps import RUN
+from mipgui.gui.tasks import Task
+from mipgui.preprocess.preview import Preview, preview
+from mipgui.preprocess.recipe import Recipe
+from mipgui.study.settings import Settings
+
+_HOW_TO_READ = (
+    "The histograms show every value in the table, before and after. In the ordination each dot is a sample, "
+    "and similar samples lie close together. Groups that overlap here may still be told apart, so do not "
+    "tune the recipe until they separate. In the analyses every step is learned again from the training "
+    "samples alone."
+)
+
+
+class PreprocessPage(Page):
+    def __init__(self, document: Document, exports: Exports) -> None:
+        super().__init__()
+        self._document = document
+        self._task = Task(self)
+        self._previewed: object = None
+        self._problem = ""
+        self.preset = OptionForm(document.settings, only=["preset"], inline=True)
+        self.preset.edited.connect(lambda edited: self._use_preset(edited.preset))
+        self.recipe = OptionForm(document.settings.recipe, inline=True)
+        self.recipe.edited.connect(self._use_recipe)
+        self.departure, self.problem = Notice(), Notice()
+        self._size = label(role="muted")
+        self.figure = FigureView("Preview of the processed table", 400)
+        self._save = button("Save the processed table…", exports.processed_table, "quiet")
+        choices = card(self.preset, self.departure, rule(), self.recipe, self.problem, spacing=12)
+        choices.setFixedWidth(460)
+        shown = card(
+            row(label("Preview", "heading"), self._save),
+            self._size,
+            self.figure,
+            Fold("How to read this", partial(label, _HOW_TO_READ)),
+            spacing=6,
+        )
+        body = row(column(choices, None), column(shown, None), spacing=14)
+        self.lay_out(
+            "Preprocess", "How counts become what the classifier sees. If in doubt, change nothing.", body
+        )
+
+    def refresh(self) -> None:
+        settings, grouped = self._document.settings, self._document.drafts[0].grouped
+        self.preset.show_settings(settings)
+        self.recipe.show_settings(settings.recipe)
+        self._show_departure(settings)
+        wanted = (grouped, settings.recipe, settings.seed)
+        if grouped is not None and wanted != self._previewed:
+            self._previewed = wanted
+            self._size.setText("Working it out…")
+            self._task.start(
+                partial(preview, grouped, settings.recipe, settings.seed), self._show, self._fail
+            )
+
+    def forward(self) -> Forward:
+        return self.next_step(RUN, "Change the recipe to go on." if self._problem else "")
+
+    def _show_departure(self, settings: Settings) -> None:
+        text = ""
+        if settings.options_for("classify").picked_by_compare:
+            text = "This recipe was picked from the comparison, so the headline AUC is corrected for that."
+        elif settings.recipe != PRESET_RECIPES[settings.preset]:
+            text = "These choices differ from the preset."
+        self.departure.say(text, "plain", {"Reset": partial(self._use_preset, settings.preset)})
+
+    def _use_preset(self, preset: str) -> None:
+        self._document.set_settings(self._document.settings.with_preset(preset))
+
+    def _use_recipe(self, recipe: Recipe) -> None:
+        self._document.set_settings(replace(self._document.settings, recipe=recipe))
+
+    def _show(self, shown: Preview) -> None:
+        (samples, before), after = shown.shape_before, shown.shape_after[1]
+        name = self._document.drafts[0].settings.name
+        self._size.setText(f"{name}: {samples:,} samples. {before:,} features become {after:,}.")
+        self.figure.show_figure(partial(draw_preview, shown))
+        self._set_problem("")
+
+    def _fail(self, message: str) -> None:
+        self._size.setText("")
+        self.figure.show_message("No preview")
+        self._set_problem(message)
+
+    def _set_problem(self, message: str) -> None:
+        self._problem = message
+        self.problem.say(message)
+        self._save.setEnabled(not message)
+        self._document.changed.emit()

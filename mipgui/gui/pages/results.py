@@ -1,0 +1,176 @@
+"""The answer, and then a tab for each section of the results."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QLabel
+
+from mipgui.analyses.registry import ANALYSES
+from mipgui.data.load import load_cohort
+from mipgui.gui.document import Document
+from mipgui.gui.exhibit_card import FigureCard, exhibit_card
+from mipgui.gui.exports import Exports
+from mipgui.gui.files import choose_files
+from mipgui.gui.pages.page import Forward, Page
+from mipgui.gui.parts import (
+    Fold,
+    Notice,
+    Part,
+    Tabs,
+    badge,
+    button,
+    card,
+    column,
+    label,
+    menu_button,
+    refill,
+    row,
+)
+from mipgui.gui.runner import Runner
+from mipgui.gui.steps import PREPROCESS, RUN
+from mipgui.gui.tasks import Task
+from mipgui.preprocess.recipe import Recipe
+from mipgui.report.exhibits import VERDICT_TITLES, FigureExhibit, Section
+from mipgui.report.prediction import prediction_section
+from mipgui.report.sections import answer, sections
+from mipgui.study.run import score_new_samples
+from mipgui.study.study import Study
+
+_TONES = {"signal": "good", "confounded": "problem"}
+
+
+class ResultsPage(Page):
+    edits_study = False
+
+    def __init__(self, document: Document, runner: Runner, exports: Exports) -> None:
+        super().__init__()
+        self._document, self._runner, self._exports = document, runner, exports
+        self._task = Task(self)
+        self._study: Study | None = None
+        self._answer: tuple[str, ...] = ()
+        self._sections: tuple[Section, ...] = ()
+        self._scored: tuple[Section, ...] = ()
+        self._tab_key = ""
+        self.tabs = Tabs("Sections of the results")
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.pending = Notice()
+        self._content = column(spacing=14)
+        self._score = button(
+            "Score new samples…", self._score_new_samples, tip="Apply the classifier to an unlabelled table."
+        )
+        self._export = menu_button(
+            "Export",
+            {
+                "Report as a web page…": partial(exports.report, ".html"),
+                "Report as PDF…": partial(exports.report, ".pdf"),
+                "All tables as an Excel workbook…": exports.workbook,
+                "Everything in a folder…": exports.everything,
+                "Panel as a table…": exports.panel_table,
+                "Panel as FASTA…": exports.panel_fasta,
+                "Study file for the command line…": exports.study_file,
+                "Copy the methods text": exports.copy_methods,
+            },
+        )
+        body = column(self.pending, self._content, None, spacing=14)
+        self.lay_out("Results", "", body, self._score, self._export, tabs=self.tabs)
+
+    def refresh(self) -> None:
+        study = self._document.study
+        self._score.setEnabled(self._exports.available)
+        self._export.setEnabled(self._exports.available)
+        self._show_pending(study)
+        if study is self._study:
+            return
+        # Emptied at once: what is on show may no longer hold.
+        self._study, self._answer, self._sections, self._scored = study, (), (), ()
+        self.tabs.set_names([], 0)
+        self._task.cancel()
+        refill(self._content)
+        if study is not None and study.results:
+            refill(self._content, [label("Putting the results together…", "muted")])
+            self._task.start(lambda: (answer(study), sections(study)), self._show_sections, self._fail)
+
+    def forward(self) -> Forward:
+        return Forward("Save the report…", self._exports.report if self._exports.available else None)
+
+    def _show_pending(self, study: Study | None) -> None:
+        pending = study.pending if study else ()
+        if study is None or not pending:
+            self.pending.say("")
+            return
+        outdated = [ANALYSES[name].title for name in pending if name in study.finished]
+        unrun = [ANALYSES[name].title for name in pending if name not in study.finished]
+        lines = [f"Out of date, since a choice was changed, and so not shown: {'; '.join(outdated)}."] * bool(
+            outdated
+        )
+        lines += [f"Not run yet: {'; '.join(unrun)}."] * bool(unrun)
+        if self._runner.running:
+            lines = ["The analyses are still running. What has finished is shown here."]
+        self.pending.say(" ".join(lines), "warning", {"Go to Run": partial(self.step_wanted.emit, RUN)})
+
+    def _fail(self, message: str) -> None:
+        refill(self._content, [Notice().say(message)])
+
+    def _show_sections(self, built: tuple[tuple[str, ...], tuple[Section, ...]]) -> None:
+        self._answer, self._sections = built
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        shown = self._sections + self._scored
+        keys = ["", *(section.key for section in shown)]
+        index = keys.index(self._tab_key) if self._tab_key in keys else 0
+        self.tabs.set_names(["Answer", *(section.title for section in shown)], index)
+        self._show_tab(index)
+
+    def _show_tab(self, index: int) -> None:
+        section = (self._sections + self._scored)[index - 1] if index > 0 else None
+        self._tab_key = section.key if section else ""
+        refill(self._content, self._section(section) if section else self._overview())
+        self.area.verticalScrollBar().setValue(0)
+
+    def _overview(self) -> list[Part]:
+        parts: list[Part] = [card(*(label(paragraph, "lead") for paragraph in self._answer))]
+        for index, section in enumerate(self._sections, 1):
+            figures = [
+                each for each in section.exhibits if isinstance(each, FigureExhibit) and not each.detail
+            ]
+            if section.verdict and figures:
+                more = button(
+                    f"More under {section.title}", partial(self.tabs.setCurrentIndex, index), "quiet"
+                )
+                parts.append(FigureCard(figures[0], self._exports, _verdict(section), more))
+        return parts
+
+    def _section(self, section: Section) -> list[Part]:
+        heading = [row(_verdict(section), None)] if section.verdict else []
+        summary = [label(text, "" if place else "lead") for place, text in enumerate(section.summary)]
+        parts: list[Part] = [card(*heading, *summary)]
+        details = []
+        for exhibit in section.exhibits:
+            make = partial(exhibit_card, exhibit, self._exports, self._use_recipe)
+            if exhibit.detail:
+                details.append(Fold(exhibit.title, make))
+            else:
+                parts.append(make())
+        return [*parts, column(label("In more detail", "heading"), *details, spacing=4)] if details else parts
+
+    def _use_recipe(self, recipe: Recipe, classifier: str) -> None:
+        self._document.set_settings(self._document.settings.with_compared_recipe(recipe, classifier))
+        self.step_wanted.emit(PREPROCESS)
+
+    def _score_new_samples(self) -> None:
+        study = self._study
+        paths = choose_files(self, "Choose the new samples' count table, with its taxonomy or sequences")
+        if paths and study is not None:
+            self._exports.with_progress(
+                "Scoring the new samples",
+                lambda job: prediction_section(score_new_samples(study, load_cohort(paths))),
+                self._show_scores,
+            )
+
+    def _show_scores(self, section: Section) -> None:
+        self._scored, self._tab_key = (section,), section.key
+        self._show_tabs()
+
+
+def _verdict(section: Section) -> QLabel:
+    return badge(VERDICT_TITLES[section.verdict], _TONES.get(section.verdict, "warning"))

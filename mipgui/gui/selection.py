@@ -1,0 +1,84 @@
+"""Narrowing a cohort to some of its samples."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from mipgui.data.cohort import Cohort
+from mipgui.data.grouping import outcome_values
+from mipgui.data.groups import Groups
+from mipgui.data.labels import folded
+from mipgui.gui.controls import Choice, Ticks
+from mipgui.gui.parts import button, column, label, refill, row
+
+
+class Narrowing(QWidget):
+    """Keeps only the samples with certain values in certain columns."""
+
+    edited = Signal(object)
+
+    def __init__(self, cohort: Cohort) -> None:
+        super().__init__()
+        self._cohort = cohort
+        self._groups = Groups()
+        columns = {name: name for name in cohort.metadata.columns}
+        self.column = Choice("Column to narrow by", {"": "Choose a column", **columns})
+        self.column.edited.connect(lambda name: self.show_groups(self._groups))
+        self.values = Ticks("Values to keep", most_rows=6)
+        self.values.edited.connect(lambda values: self._keep(self.column.currentData(), values))
+        self._in_force = column(spacing=0)
+        help_line = label("Tick the values to keep. With none ticked, all samples are kept.", "help")
+        self.setLayout(column(self._in_force, self.column, self.values, help_line, spacing=6))
+
+    def show_groups(self, groups: Groups) -> None:
+        self._groups = groups
+        name = self.column.currentData()
+        self.values.setVisible(bool(name))
+        if name:
+            counts = outcome_values(self._cohort, name)
+            kept = {folded(value) for value in groups.keep.get(name, ())}
+            self.values.set_choices({value: f"{value}  ({count:,})" for value, count in counts.items()})
+            self.values.set_value([value for value in counts if folded(value) in kept])
+        lines = [
+            row(
+                label(f"Only {name}: {', '.join(values)}"),
+                button("Undo", partial(self._keep, name, ()), "quiet"),
+            )
+            for name, values in groups.keep.items()
+        ]
+        refill(self._in_force, lines)
+
+    def _keep(self, name: str, values: tuple[str, ...]) -> None:
+        keep = {key: kept for key, kept in {**self._groups.keep, name: values}.items() if kept}
+        self.edited.emit(replace(self._groups, keep=keep))
+
+
+class LeavingOut(QWidget):
+    """Ticks single samples to leave out. The shallowest come first, since they are the usual reason."""
+
+    edited = Signal(object)
+
+    def __init__(self, cohort: Cohort) -> None:
+        super().__init__()
+        self._groups = Groups()
+        unit = " reads" if cohort.unit == "counts" else ""
+        by_depth = sorted(zip(cohort.depths.tolist(), cohort.samples, strict=True))
+        self._names = [sample.casefold() for _, sample in by_depth]
+        choices = {sample: f"{sample}  ({depth:,.0f}{unit})" for depth, sample in by_depth}
+        self.samples = Ticks("Samples to leave out", choices)
+        self.samples.edited.connect(lambda ids: self.edited.emit(replace(self._groups, exclude=ids)))
+        search = QLineEdit(placeholderText="Find a sample", clearButtonEnabled=True)
+        search.setAccessibleName("Find a sample")
+        search.textChanged.connect(self._find)
+        help_line = label("Ticked samples are left out. Those with the fewest reads come first.", "help")
+        self.setLayout(column(search, self.samples, help_line, spacing=6))
+
+    def show_groups(self, groups: Groups) -> None:
+        self._groups = groups
+        self.samples.set_value(groups.exclude)
+
+    def _find(self, text: str) -> None:
+        for line, name in enumerate(self._names):
+            self.samples.setRowHidden(line, text.strip().casefold() not in name)

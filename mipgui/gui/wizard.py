@@ -1,0 +1,85 @@
+"""All that needs the scientific libraries. The window imports this in the background once it is shown."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from mipgui.gui.document import Document
+from mipgui.gui.exports import Exports
+from mipgui.gui.pages.data import DataPage
+from mipgui.gui.pages.groups import GroupsPage
+from mipgui.gui.pages.page import Page
+from mipgui.gui.pages.preprocess import PreprocessPage
+from mipgui.gui.pages.results import ResultsPage
+from mipgui.gui.pages.run import RunPage
+from mipgui.gui.recovery import Recovery
+from mipgui.gui.runner import Runner
+from mipgui.gui.steps import DATA, GROUPS, PREPROCESS, RESULTS, RUN
+from mipgui.jobs import Workers
+from mipgui.study.saved import SUFFIX, open_study
+from mipgui.study.study import Study
+from mipgui.study.study_file import example_settings, read_settings
+
+
+class Wizard(QObject):
+    """An open study with its run, its exports and its pages, which are built when they are first shown."""
+
+    def __init__(
+        self,
+        parent: QObject,
+        source: Study,
+        name: str,
+        path: Path | None,
+        workers: Workers,
+        recovery: Recovery,
+    ) -> None:
+        super().__init__(parent)
+        self.recovery = recovery
+        self._furthest = DATA
+        self.document = document = Document(self, source, name, path)
+        self.runner = runner = Runner(document, workers, recovery)
+        self.exports = exports = Exports(document, runner)
+        self.page_makers: dict[int, Callable[[], Page]] = {
+            DATA: lambda: DataPage(document),
+            GROUPS: lambda: GroupsPage(document),
+            PREPROCESS: lambda: PreprocessPage(document, exports),
+            RUN: lambda: RunPage(document, runner),
+            RESULTS: lambda: ResultsPage(document, runner, exports),
+        }
+
+    def arrive_at(self, step: int) -> None:
+        self._furthest = max(self._furthest, step)
+        self.runner.warm_again()
+
+    def reachable(self, step: int) -> bool:
+        document = self.document
+        if step == RESULTS:
+            return document.study is not None and bool(document.study.finished)
+        return step <= DATA or not (
+            document.data_obstacle() if step == GROUPS else document.groups_obstacle()
+        )
+
+    def mark(self, step: int) -> str:
+        """How a step stands, for the list of steps."""
+        study = self.document.study
+        if step < RUN:
+            return "done" if step < self._furthest and self.reachable(step + 1) else ""
+        if study is None or not study.finished:
+            return ""
+        if step == RESULTS and any(name in study.finished for name in study.pending):
+            return "outdated"
+        return "" if study.pending else "done"
+
+
+def read_study(path: Path) -> Study:
+    """A saved study, or a study file's settings with the data still to be read."""
+    return open_study(path) if path.suffix.lower() == SUFFIX else Study(read_settings(path))
+
+
+def example_study() -> Study:
+    return Study(example_settings())
+
+
+def blank_study() -> Study:
+    return Study()
