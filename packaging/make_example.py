@@ -9,7 +9,7 @@ from mipgui.data.simulation import planted, simulate
 from mipgui.locations import resource
 
 COMMUNITY = 0
-EFFECT = 1.25
+EFFECT = 1.5
 COHORTS = {
     "simulated_a": {"seed": 1, "cases": 42, "controls": 38, "depth": 24_000, "read_length": 250},
     "simulated_b": {"seed": 2, "cases": 27, "controls": 25, "depth": 9_000, "read_length": 150},

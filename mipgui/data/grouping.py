@@ -26,7 +26,7 @@ _MOST_OUTCOME_VALUES = 6
 def group_cohort(name: str, cohort: Cohort, groups: Groups) -> Grouped:
     """The cohort's cases and controls, with the units that cross-validation must not split."""
     where = f"Cohort '{name}'"
-    cohort = _with_assigned(sorted_by_id(cohort), groups, where)
+    cohort = with_assigned(sorted_by_id(cohort), groups, where)
     _check_choices(cohort, groups, where)
     shown = spellings(cohort.metadata[groups.outcome])
     if groups.drop_organelles:
@@ -100,7 +100,8 @@ def _guess(cohort: Cohort, column: str) -> tuple[float, Groups]:
     return merit, Groups(outcome=column, case=sides[0], control=sides[1])
 
 
-def _with_assigned(cohort: Cohort, groups: Groups, where: str) -> Cohort:
+def with_assigned(cohort: Cohort, groups: Groups, where: str) -> Cohort:
+    """The cohort with the labels typed in the window filled into its outcome column."""
     if not groups.assigned or not groups.outcome:
         return cohort
     _check_samples(cohort, groups.assigned, f"{where}: cannot label")

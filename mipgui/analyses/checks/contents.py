@@ -55,11 +55,11 @@ def shallow_samples(grouped: Grouped) -> list[Check]:
     limit = SHALLOW * np.median(depths)
     shallow = depths < limit
     if not shallow.any():
-        text = f"The shallowest has {depths.min():,.0f} reads, against a median of {np.median(depths):,.0f}."
+        text = f"The shallowest has {depths.min():,.0f} reads; the median is {np.median(depths):,.0f}."
         return [Check("shallow", "ok", "No sample is unusually shallow", text)]
     text = (
-        f"Under {limit:,.0f} reads, a tenth of the median: {_named(grouped, shallow)}. Such samples miss rarer "
-        "bacteria and may have failed, so consider leaving them out."
+        f"Under {limit:,.0f} reads, a tenth of the median: {_named(grouped, shallow)}. Such samples miss "
+        "rarer bacteria and may have failed, so consider leaving them out."
     )
     title = counted(shallow.sum(), "very shallow sample")
     return [_leaving_out(Check("shallow", "warning", title, text), grouped, shallow)]

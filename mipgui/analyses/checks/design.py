@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mipgui.analyses.checks.check import Check, counted
+from mipgui.analyses.checks.check import Check
 from mipgui.analyses.confounders import READ_DEPTH, Confounder, association_p, difference_p, median_depths
 from mipgui.data.groups import Grouped
 from mipgui.data.labels import listed, value_codes, words_of
@@ -50,11 +50,9 @@ def balance(grouped: Grouped) -> Check:
     """Whether one group is far larger than the other."""
     smaller, larger = sorted([grouped.is_case.sum(), (~grouped.is_case).sum()])
     if larger < LOPSIDED * smaller:
-        return Check(
-            "balance", "ok", "The groups are of similar size", f"{larger:,} samples against {smaller:,}."
-        )
+        return Check("balance", "ok", "Groups of similar size", f"{larger:,} samples against {smaller:,}.")
     text = (
-        f"One group has {larger / smaller:.1f} times the samples of the other, so always guessing it would be "
+        f"One group has {larger / smaller:.1f} times the samples of the other, so always guessing it is "
         f"right {larger / (larger + smaller):.0%} of the time. Judge by the AUC and MCC, not by accuracy."
     )
     return Check("balance", "note", "Lopsided groups", text)
@@ -62,7 +60,7 @@ def balance(grouped: Grouped) -> Check:
 
 def other_cohorts(others: Sequence[Grouped]) -> Check:
     """Whether there are enough cohorts to test a panel in."""
-    text = f"The study has {counted(len(others), 'test cohort')}; the REFS protocol advises {ADVISED_TEST_COHORTS}."
+    text = f"The REFS protocol advises {ADVISED_TEST_COHORTS} test cohorts; this study has {len(others)}."
     if len(others) >= ADVISED_TEST_COHORTS:
         return Check("test_cohorts", "ok", "Enough test cohorts", text)
     text += " Biomarkers often fail in other people's samples, so add a cohort if you can."
@@ -92,8 +90,8 @@ def subjects(grouped: Grouped) -> Check:
     together = f"Samples that share {listed(grouped.subject)} are never split between training and testing."
     if coarse := [column for column in split if column not in grouped.batch]:
         text = (
-            f"{together if grouped.subject else ''} Samples also share {listed(coarse)}, but grouping by that "
-            "would leave few independent units. The result may not hold beyond the ones in this study."
+            f"{together if grouped.subject else ''} Samples also share {listed(coarse)}, but grouping "
+            "by that would leave few independent units. The result may not hold beyond those in this study."
         )
         return Check("subject", "note", "Some related samples are split", text.strip())
     if grouped.subject:
@@ -108,7 +106,8 @@ def read_depth(grouped: Grouped, confounders: Sequence[Confounder]) -> Check:
         text = f"The table holds {grouped.cohort.unit}. To check read depth, load the raw counts."
         return Check("depth", "note", "Read depth is unknown", text)
     cases, controls = median_depths(grouped)
-    text = f"The median is {cases:,.0f} reads in {grouped.case_name} and {controls:,.0f} in {grouped.control_name}."
+    text = f"The median is {cases:,.0f} reads in {grouped.case_name} "
+    text += f"and {controls:,.0f} in {grouped.control_name}."
     for confounder in confounders:
         if confounder.name == READ_DEPTH:
             text += (
