@@ -5,7 +5,7 @@ import threading
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mipgui.options import options_of, with_values
+from mipgui.commands.arguments import add_options, with_flags
 from mipgui.reads.settings import Trimming
 
 
@@ -15,9 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="DIR", help="where the tables go")
     parser.add_argument("--reference", type=Path, metavar="FILE", help="a DADA2 training set, for taxonomy")
     parser.add_argument("--forward-only", action="store_true", help="ignore the reverse reads")
-    for name, declared in options_of(Trimming).items():
-        kind = type(getattr(Trimming, name))
-        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, metavar="N", help=declared.help)
+    add_options(parser, Trimming)
     parser.add_argument("--rscript", type=Path, metavar="PATH", help="R's Rscript, where it is not found")
     parser.add_argument("--workers", type=int, metavar="N", help="threads for DADA2; by default one a core")
 
@@ -39,8 +37,7 @@ def run(args: Namespace) -> int:
     files = find_files(args.folder)
     samples = gather_samples(files, args.forward_only)
     survey = survey_reads(samples, lambda progress: None, stop)
-    given = {name: value for name in options_of(Trimming) if (value := getattr(args, name)) is not None}
-    trimming = with_values(suggest_trimming(survey), given, "denoise")
+    trimming = with_flags(suggest_trimming(survey), args)
     require_workable(survey, trimming)
     plan = Plan(samples, survey, trimming, find_r(args.rscript, stop), args.reference)
     prepare_folder(args.output)
