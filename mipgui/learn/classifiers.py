@@ -11,6 +11,7 @@ from mipgui.learn.linear import LinearClassifier
 from mipgui.learn.metrics import balanced_weights
 from mipgui.learn.refs import run_refs
 from mipgui.learn.trees import TreeEnsemble
+from mipgui.learn.validation import validate
 
 PAPER_CLASSIFIERS = {"svm": "Linear SVM", "xgboost": "XGBoost", "network": "Neural network"}
 CLASSIFIERS = {"recommended": "Recommended model", **PAPER_CLASSIFIERS}
@@ -59,7 +60,7 @@ def warm_up() -> None:
     """Compile every kernel, or load it from the cache, by using it once."""
     values, is_case = np.arange(12.0).reshape(6, 2), np.arange(6) > 2
     run_refs(values, is_case, np.arange(6), 0)
-    TreeEnsemble("adaboost", 1).fit(values, is_case)
+    validate(values, is_case, np.arange(6), values, 0)
 
 
 def fit_logistic(values: np.ndarray, is_case: np.ndarray) -> LinearClassifier:

@@ -40,7 +40,7 @@ def descend_hinge(
     model, order = np.zeros(features + 1, np.float32), np.arange(samples)
     norms = np.empty(samples)
     for sample in range(samples):
-        norms[sample] = _dot(values[sample], values[sample])
+        norms[sample] = dot(values[sample], values[sample])
     # The penalty shrinks every coefficient at every step, so it is kept as one factor on them all.
     clock, shrink, intercept = alpha**-0.75 if alpha > 0 else 0.0, 1.0, 0.0
     best, stalled = np.inf, 0
@@ -81,17 +81,17 @@ def solve_logistic(values: np.ndarray, signs: np.ndarray, costs: np.ndarray) -> 
     gradient, curvature = np.empty(features + 1, np.float32), np.empty(samples, np.float32)
     scratch = np.empty((3, features + 1), np.float32)
     loss = _logistic_loss(values, signs, costs, model, gradient, curvature)
-    enough = 1e-7 * _dot(gradient, gradient)
+    enough = 1e-7 * dot(gradient, gradient)
     for _ in range(100):
-        if _dot(gradient, gradient) <= enough:
+        if dot(gradient, gradient) <= enough:
             break
         _newton_step(values, gradient, curvature, step, scratch)
         before, length = loss, np.float32(1)
-        _mix(model, np.float32(1), step, length)
+        mix(model, np.float32(1), step, length)
         loss = _logistic_loss(values, signs, costs, model, gradient, curvature)
         while loss > before and length > 1e-3:
             length /= np.float32(2)
-            _mix(model, np.float32(1), step, -length)
+            mix(model, np.float32(1), step, -length)
             loss = _logistic_loss(values, signs, costs, model, gradient, curvature)
         if loss >= before:
             break
@@ -99,7 +99,7 @@ def solve_logistic(values: np.ndarray, signs: np.ndarray, costs: np.ndarray) -> 
 
 
 @inner
-def _dot(left: np.ndarray, right: np.ndarray) -> np.float32:
+def dot(left: np.ndarray, right: np.ndarray) -> np.float32:
     total = np.float32(0)
     for index in range(len(left)):
         total += left[index] * right[index]
@@ -107,7 +107,7 @@ def _dot(left: np.ndarray, right: np.ndarray) -> np.float32:
 
 
 @inner
-def _mix(target: np.ndarray, kept: np.float32, other: np.ndarray, added: np.float32) -> None:
+def mix(target: np.ndarray, kept: np.float32, other: np.ndarray, added: np.float32) -> None:
     for index in range(len(target)):
         target[index] = kept * target[index] + added * other[index]
 
@@ -130,7 +130,7 @@ def _logistic_loss(
 ) -> float:
     """The penalised loss; it also fills in its ``gradient`` and each sample's ``curvature``."""
     _penalty_gradient(model, gradient)
-    loss = 0.5 * _dot(gradient, gradient)
+    loss = 0.5 * dot(gradient, gradient)
     for sample in range(len(signs)):
         margin = signs[sample] * _predict(values[sample], model)
         small = np.exp(-abs(margin))
@@ -149,19 +149,19 @@ def _newton_step(
     for index in range(len(step)):
         step[index] = 0
         residual[index] = direction[index] = -gradient[index]
-    size, one = _dot(residual, residual), np.float32(1)
+    size, one = dot(residual, residual), np.float32(1)
     enough = 0.01 * size
     for _ in range(100):
         _penalty_gradient(direction, product)
         for sample in range(len(curvature)):
             _add(values[sample], curvature[sample] * _predict(values[sample], direction), product)
-        length = size / _dot(direction, product)
-        _mix(step, one, direction, length)
-        _mix(residual, one, product, -length)
-        before, size = size, _dot(residual, residual)
+        length = size / dot(direction, product)
+        mix(step, one, direction, length)
+        mix(residual, one, product, -length)
+        before, size = size, dot(residual, residual)
         if size <= enough:
             return
-        _mix(direction, size / before, residual, one)
+        mix(direction, size / before, residual, one)
 
 
 @kernel
