@@ -24,7 +24,7 @@ class Lineage(NamedTuple):
     def taxon(self) -> str:
         """The deepest name, a species with its genus; "" where nothing is named."""
         genus, species = self.names[-2:]
-        if species and not species.startswith(genus):
+        if species and not species.startswith(genus) and not (species[0].isupper() and " " in species):
             return f"{genus} {species}"
         return self.names[self.depth - 1]
 

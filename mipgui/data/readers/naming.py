@@ -20,10 +20,11 @@ def name_features(
     """Features with unique names, numbered by abundance so that the file's order does not matter."""
     # Sums of fractions differ in their last digits with the order in which they were added.
     rounded = totals.astype(np.float32).tolist()
+    deepest = max(lineage.depth for lineage in set(lineages))
     names = [""] * len(ids)
     used: Counter[str] = Counter()
     for number, index in enumerate(sorted(range(len(ids)), key=lambda i: (-rounded[i], ids[i])), start=1):
-        name = wanted = _name(ids[index], lineages[index], number)
+        name = wanted = _name(ids[index], lineages[index], number, deepest)
         while used[name]:
             used[wanted] += 1
             name = f"{wanted} ({used[wanted]})"
@@ -32,14 +33,15 @@ def name_features(
     return tuple(map(Feature, ids, names, lineages, sequences))
 
 
-def _name(feature_id: str, lineage: Lineage, number: int) -> str:
+def _name(feature_id: str, lineage: Lineage, number: int, deepest: int) -> str:
     taxon = lineage.taxon
     if 0 < lineage.depth <= RANKS.index("genus"):
         taxon = f"Unclassified {taxon}"
     if is_sequence(feature_id) or is_hash(feature_id):
         tag = f"ASV {number}"
     elif is_lineage(feature_id):
-        return taxon or "Unclassified"
+        # In a table of families, a family is as classified as anything can be.
+        return (lineage.taxon if lineage.depth == deepest else taxon) or "Unclassified"
     elif not taxon or _PUNCTUATION.sub(" ", feature_id) == _PUNCTUATION.sub(" ", lineage.taxon):
         return feature_id
     else:

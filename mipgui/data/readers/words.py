@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
+from mipgui.data.readers.numbers import is_number
+
 _SEQUENCE = re.compile(r"[ACGTUN]{20}[ACGTUNRYKMSWBDHV]*|[acgtun]{20,}")
 _HASH = re.compile(r"X?(?:[0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64})", re.IGNORECASE)
 _NUMBERED = re.compile(
@@ -22,6 +24,8 @@ _TAXON = re.compile(
     r"|archaeota)(?:$|[\W_])",
     re.IGNORECASE,
 )
+# SILVA's names for clades that have no Latin one: "Family XIII", "NK4A214 group".
+_CLADE = re.compile(r"(?:Family|Group|[Cc]luster)[ _.][IVX]+(?![a-z])|\d.*[ _.](?:group|cluster)$")
 _REMAINDER = re.compile(
     rf"\W*(?:un(?:assigned|classified|known|identified|mapped|cultured)|others?|remainder|not.assigned"
     rf"|no.?(?:blast.)?hit|root|{_KINGDOMS})(?:$|[\W_])",
@@ -39,8 +43,10 @@ _TOTAL = re.compile(
     r"(?:grand|row|col|column|sample)?(?:totals?|sums?|summe|gesamt|totaal|totale|mean|average)"
     r"(?:reads|counts?|abundance|sequences|result)?"
 )
+_REMARK = re.compile(r"notes?|comments?|remarks?|description|strain|\w*species\w*|\w*group|clade")
+_TAXON_NUMBER = re.compile(r"(?:ncbi|clade)?tax(?:on|onomy)?ids?")
 _ABOUT_FEATURES = re.compile(
-    r"(?:additional|ncbi|clade)?(?:tax(?:on|onomy)?id)s?|(?:tax(?:on|onomy)?)?(?:level|lvl|rank)|confidence"
+    rf"{_TAXON_NUMBER.pattern}|(?:tax(?:on|onomy)?)?(?:level|lvl|rank)|confidence"
     r"|conf|consensus|score|bitscore|evalue|(?:percent|perc|p|blast)?(?:id)?(?:ident|identity|similarity)"
     r"|(?:query)?coverage|size|(?:seq|sequence|asv)?length|prevalence|abundance|frequency|occurrences?"
     r"|readcounts?|numsamples|boot(?:strap)?\w*|\w+(?:confidence|boot|bootstrap|support)|daughterlevels"
@@ -77,6 +83,10 @@ def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
     """The share of filled cells that pass, judged on a few hundred spread evenly through them."""
     filled = [cell for cell in cells[:: max(1, len(cells) // 300)] if cell]
     return sum(bool(test(cell)) for cell in filled) / max(1, len(filled))
+
+
+def has_letters(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not is_number(text)
 
 
 def is_sequence(text: str) -> bool:
@@ -127,6 +137,24 @@ def heads_features(heading: str) -> bool:
     return bool(_FEATURE_HEADING.fullmatch(plain(heading)))
 
 
+def heads_lineages(heading: str) -> bool:
+    return any(word in heading.casefold() for word in ("taxon", "lineage", "classification"))
+
+
+def heads_text(heading: str) -> bool:
+    """Whether a column with nothing in it was meant for words, and so is not an empty sample."""
+    return rank_of(heading) is not None or heads_lineages(heading) or bool(_REMARK.fullmatch(plain(heading)))
+
+
+def heads_row_numbers(heading: str) -> bool:
+    """Whether R, pandas or a person would put this over the numbers 1 to n."""
+    return plain(heading) in ("", "x", "x1", "v1", "1", "unnamed0", "index", "no", "nr", "n", "row")
+
+
+def heads_taxon_numbers(heading: str) -> bool:
+    return bool(_TAXON_NUMBER.fullmatch(plain(heading)))
+
+
 def is_total(heading: str) -> bool:
     return bool(_TOTAL.fullmatch(plain(heading)))
 
@@ -138,9 +166,9 @@ def is_about_features(heading: str) -> bool:
 
 def is_about_samples(heading: str) -> bool:
     """Whether numbers under this heading describe each sample, and so are not a feature."""
-    if is_feature_id(heading) or is_taxon(heading) or is_remainder(heading):
+    if is_feature_id(heading) or is_taxon(heading) or is_remainder(heading) or _CLADE.search(heading):
         return False
-    found = {word.casefold() for word in _WORD.findall(heading)} | {plain(heading)}
+    found = {word.casefold() for word in _WORD.findall(heading) if len(word) > 1} | {plain(heading)}
     return bool(found & _ABOUT_SAMPLES) or heads_samples(heading) or is_total(heading)
 
 

@@ -1,0 +1,175 @@
+"""The few layouts that are not plainly samples against features, each rewritten as one that is."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from mipgui.data.readers import words
+from mipgui.data.readers.grid import NUMBER, Grid
+from mipgui.data.readers.numbers import is_number
+from mipgui.data.readers.phrases import listed
+from mipgui.errors import InputError
+
+_RANK_CODE = re.compile(r"[URDKPCOFGS]\d*|-")
+_ENDING = re.compile(
+    r"(?:[._-](?:txt|tsv|csv|gz|k?2?report2?|bracken|kraken2?|profile|rel-abundance))+$", re.I
+)
+# Where a file has more than one of these, the first is the one to use.
+_ONE_SAMPLE = ("newestreads", "estimatedcounts", "relativeabundance")
+_LONG_VALUES = ("count", "counts", "reads", "abundance", "value", "n", "relativeabundance", "relabund")
+
+
+def sample_named_by(file_name: str) -> str:
+    return _ENDING.sub("", re.split(r"[:/]", file_name)[-1])
+
+
+def kraken_report(grid: Grid, sample: str) -> Grid | None:
+    """A report has no header: share, reads in the clade, reads at it, ..., rank code, taxon id, name."""
+    width = grid.shape[1]
+    if width not in (6, 8) or not all(map(is_number, grid.row(0)[:3])):
+        return None
+    codes = grid.column(width - 3)
+    if not all(map(_RANK_CODE.fullmatch, codes)):
+        return None
+    rows, path = [["Taxon", sample]], dict[int, str]()
+    for code, name, reads in zip(codes, grid.column(width - 1), grid.column(1), strict=True):
+        # Newer databases have no rank code for a domain.
+        code = "D" if code[0] == "R" and words.is_kingdom(name) else code
+        if code == "U":
+            rows.append(["unclassified", reads])
+        elif len(code) == 1 and code in "RDPCOFGS":
+            depth = "RDPCOFGS".index(code)
+            path = {above: part for above, part in path.items() if above < depth}
+            path[depth] = f"{code.lower()}__{name}" if depth else "root"
+            rows.append(["|".join(path.values()), reads])
+    return Grid.of_rows(rows, grid.delimiter)
+
+
+def conventional(grid: Grid, sample: str, notes: list[str]) -> Grid:
+    """A tidy grid, rewritten where its header shows a known convention. ``sample`` names a lone sample."""
+    header = [words.plain(heading) for heading in grid.row(0)]
+    if header[:1] == ["label"] and header[2:3] and header[2].startswith("num"):
+        return _mothur_shared(grid, notes)
+    if header[:3] == ["taxlevel", "rankid", "taxon"]:
+        return _mothur_summary(grid)
+    if any(heading.endswith("_frac") for heading in grid.row(0)):
+        return _bracken_combined(grid)
+    return _long(grid, header) or _one_sample(grid, header, sample) or grid
+
+
+def _mothur_shared(grid: Grid, notes: list[str]) -> Grid:
+    labels = grid.column(0)
+    if len(set(labels[1:])) > 1:
+        notes.append(f"It holds the labels {listed(dict.fromkeys(labels[1:]))}; the first was used.")
+    grid = grid.rows([row for row, label in enumerate(labels) if row == 0 or label == labels[1]])
+    stated = grid.column(2)[1]
+    width = min(grid.shape[1], 3 + int(stated)) if stated.isdecimal() else grid.shape[1]
+    return _renamed(
+        grid.columns([1, *range(3, width)]), lambda index, heading: heading if index else "Sample"
+    )
+
+
+def _mothur_summary(grid: Grid) -> Grid:
+    """Each row's rank id is its parent's with one more number."""
+    paths: dict[str, str] = {}
+    for place, name in zip(grid.column(1)[1:], grid.column(2)[1:], strict=True):
+        parent = paths.get(place.rpartition(".")[0])
+        paths[place] = f"{parent};{name}" if parent else name
+    counts = grid.columns(slice(3, None))
+    return counts.turned.below(["Taxon", *(paths[place] for place in grid.column(1)[1:])]).turned
+
+
+def _bracken_combined(grid: Grid) -> Grid:
+    """Each sample has a column of reads, X_num, and one of shares, X_frac."""
+    header = grid.row(0)
+    paired = {each.removesuffix("_frac") for each in header if each.removesuffix("_frac") + "_num" in header}
+    if not paired:
+        return grid
+    grid = grid.columns([index for index, each in enumerate(header) if not each.endswith("_frac")])
+    return _renamed(grid, lambda index, heading: heading.removesuffix("_num") if index else "Taxon")
+
+
+def _renamed(grid: Grid, rename: Callable[[int, str], str]) -> Grid:
+    return grid.rows(slice(1, None)).below([rename(*each) for each in enumerate(grid.row(0))])
+
+
+def _value_column(grid: Grid, header: list[str], headings: Iterable[str]) -> int | None:
+    found = (header.index(heading) for heading in headings if heading in header)
+    return next((index for index in found if grid.turned.tally[index, NUMBER] > grid.shape[0] / 2 - 1), None)
+
+
+def _one_sample(grid: Grid, header: list[str], sample: str) -> Grid | None:
+    """Bracken, MetaPhlAn and Emu write a file for each sample, which only the file's name identifies."""
+    is_emu = header[:2] == ["taxid", "abundance"]
+    value = _value_column(grid, header, (*_ONE_SAMPLE, "abundance") if is_emu else _ONE_SAMPLE)
+    if value is None or not (header[0] == "name" or words.heads_features(header[0])):
+        return None
+    if len(header) > 3 and not (is_emu or any(map(words.heads_taxon_numbers, header))):
+        return None
+    ranks = [index for index, heading in enumerate(header) if index and words.rank_of(heading) is not None]
+    grid = grid.columns([0, *ranks, value])
+    return grid.rows(slice(1, None)).below(["Taxon", *grid.row(0)[1:-1], sample])
+
+
+def _long(grid: Grid, header: list[str]) -> Grid | None:
+    """One row for each pair of a sample and a feature, as phyloseq's psmelt() and the tidyverse write."""
+    value = _value_column(grid, header, _LONG_VALUES)
+    sample = next((index for index, heading in enumerate(header) if words.heads_samples(heading)), None)
+    named = [index for index, heading in enumerate(header) if words.heads_features(heading)]
+    ranks = [index for index, heading in enumerate(header) if words.rank_of(heading) is not None]
+    if value is None or sample is None or not (named or ranks):
+        return None
+    feature = named[0] if named else max(ranks, key=lambda index: words.rank_of(header[index]) or 0)
+    cells = grid.cells()
+    samples, features = (list(dict.fromkeys(cells[1:, index])) for index in (sample, feature))
+    if len(samples) == len(cells) - 1:
+        return None
+    others = [index for index in range(len(header)) if index not in (value, sample, feature)]
+    about_features = [index for index in others if index in ranks + named and _follows(cells, index, feature)]
+    about_samples = [
+        index for index in others if index not in about_features and _follows(cells, index, sample)
+    ]
+    values = {(row[sample], row[feature]): row[value] for row in cells[1:]}
+    if len(values) < len(cells) - 1:
+        raise InputError(
+            f"It has more than one row for the same '{cells[0, sample]}' and '{cells[0, feature]}'. "
+            "Add those rows up, or export the table with one column for each sample."
+        )
+    of_sample, of_feature = ({row[index]: row for row in cells[1:]} for index in (sample, feature))
+    rows = [["Sample", *cells[0, about_samples], *features]]
+    rows += [
+        [each, *of_sample[each][about_samples], *(values.get((each, name), "0") for name in features)]
+        for each in samples
+    ]
+    rows += [
+        [cells[0, index], *[""] * len(about_samples), *(of_feature[name][index] for name in features)]
+        for index in about_features
+    ]
+    return Grid.of_rows(rows, grid.delimiter)
+
+
+def _follows(cells: np.ndarray, column: int, key: int) -> bool:
+    """Whether a column has one value for each id in the ``key`` column."""
+    return len(set(zip(cells[1:, key], cells[1:, column], strict=True))) == len(set(cells[1:, key]))
+
+
+def is_bare_matrix(grid: Grid) -> bool:
+    """Whether a grid has only numbers, even where its headings and ids should be."""
+    return min(grid.shape) > 1 and bool(grid.tally[:, NUMBER].min() == grid.shape[1])
+
+
+def lines_of(grid: Grid) -> list[str]:
+    """A file that holds one value a line, or all its values on one line."""
+    if grid.shape[0] == 1:
+        return grid.row(0)
+    return [grid.delimiter.join(row).rstrip(grid.delimiter) for row in grid.cells().tolist()]
+
+
+def with_lists(matrix: Grid, features: list[str], labels: list[str] | None) -> Grid:
+    """REFS's layout, the only one that is joined by position: data, feature names and labels."""
+    digits = len(str(matrix.shape[0]))
+    table = matrix.below(features).turned
+    if labels is not None:
+        table = table.below(["label", *labels])
+    return table.below(["Sample", *(f"Sample {row + 1:0{digits}}" for row in range(matrix.shape[0]))]).turned

@@ -1,0 +1,123 @@
+"""Text whose cells are parted by tabs, commas, semicolons, bars or spaces."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from mipgui.data.readers import limits
+from mipgui.data.readers.grid import Grid, new_vocabulary
+from mipgui.errors import InputError
+
+_DELIMITERS = "\t,;| "
+_LINES_TRIED = 40
+_BLOCK = 1 << 18
+_LINE = re.compile(r"[^\n]+")
+
+
+def read_delimited(text: str) -> Grid:
+    """The cells of a text whose lines end in a line feed."""
+    lines = [line[0] for line in islice(_LINE.finditer(text), _LINES_TRIED)]
+    delimiter = _delimiter([line for line in lines if line.strip()])
+    ending = lines[-1].split(delimiter)
+    zero = max(("0", "0.0", "0,0"), key=ending.count)
+    if delimiter != " " and '"' not in text:
+        return _read_unquoted(text, delimiter, zero)
+    return Grid.of_rows(_quoted_rows(text, delimiter), delimiter, zero)
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that gives most lines the same number of cells."""
+    if sum("\t" in line for line in lines) > 0.6 * len(lines):
+        return "\t"
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in _DELIMITERS}
+    best = max(_DELIMITERS[:-1], key=lambda delimiter: fits[delimiter][0])
+    (agreeing, width), (spaced, spaced_width) = fits[best], fits[" "]
+    # Titles and names hold spaces too, so those must do clearly better.
+    if spaced > 2 * agreeing or (spaced >= agreeing and spaced_width > 2 * width):
+        return " "
+    return best
+
+
+def _fit(lines: list[str], delimiter: str) -> tuple[float, int]:
+    """How many lines have the commonest number of cells, and that number."""
+    widths = [_width(line, delimiter) for line in lines]
+    common = Counter(width for width in widths if width > 1).most_common(1)
+    if not common:
+        return 0, 1
+    width, agreeing = common[0]
+    # R leaves the first cell out of a header.
+    return agreeing + 0.5 * (width > 2 and widths[0] == width - 1), width
+
+
+def _width(line: str, delimiter: str) -> int:
+    try:
+        return len(
+            next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True, strict=True))
+        )
+    except csv.Error:
+        return 0
+
+
+def _quoted_rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = 1
+    try:
+        for row in reader:
+            if reader.line_num > start and any(_swallowed(cell, delimiter) for cell in row):
+                raise csv.Error
+            start = reader.line_num + 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f'Line {start} opens a quotation mark (") that is not closed. Remove it, or export it again.'
+        ) from error
+
+
+def _swallowed(cell: str, delimiter: str) -> bool:
+    """Whether a cell of several lines is the rest of the file, not a remark that someone typed."""
+    later = cell.split("\n")[1:]
+    return bool(later) and not later[-1] and all(delimiter in line for line in later[:-1] if line)
+
+
+def _read_unquoted(text: str, delimiter: str, zero: str) -> Grid:
+    """As the csv module would, but several times faster on a count table: no zero becomes an object."""
+    vocabulary = new_vocabulary(zero)
+    rows, columns, codes, lengths = [], [], [], []
+    height = filled = 0
+    for block in _blocks(text):
+        data = np.frombuffer(block, dtype=np.uint8)
+        is_end = (data == ord(delimiter)) | (data == ord("\n"))
+        bounds = np.flatnonzero(is_end).astype(np.int32)
+        # The block starts with a line feed, so every cell lies between two bounds.
+        zero_ends = is_end & np.roll(is_end, len(zero) + 1)
+        for back, letter in enumerate(reversed(zero), start=1):
+            zero_ends &= np.roll(data, back) == ord(letter)
+        kept = np.searchsorted(bounds, np.flatnonzero(is_end & ~zero_ends)[1:].astype(np.int32)) - 1
+        line_starts = np.searchsorted(bounds, np.flatnonzero(data == ord("\n")).astype(np.int32))
+        row = np.searchsorted(line_starts, kept, side="right") - 1
+        spans = zip((bounds[kept] + 1).tolist(), bounds[kept + 1].tolist(), strict=True)
+        codes.append(np.array([vocabulary[block[a:b].decode()] for a, b in spans], dtype=np.int32))
+        rows.append((row + height).astype(np.int32))
+        columns.append((kept - line_starts[row]).astype(np.int32))
+        lengths.append(np.diff(line_starts))
+        height += len(line_starts) - 1
+        filled += len(kept)
+        limits.check(filled, limits.FILLED_CELLS, "cells other than zero")
+        limits.check_shape(height, int(lengths[-1].max()))
+    at = np.concatenate(rows), np.concatenate(columns)
+    return Grid.of_cells(at, np.concatenate(codes), np.concatenate(lengths), vocabulary, delimiter)
+
+
+def _blocks(text: str) -> Iterator[bytes]:
+    """Runs of whole lines, each with a line feed before and after it."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK) + 1 or len(text)
+        yield ("\n" + text[start:end].removesuffix("\n") + "\n").encode()
+        start = end

@@ -1,0 +1,158 @@
+"""A rectangle of text cells: what a text file, a sheet and an R table all come down to."""
+
+import unicodedata
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from mipgui.data.readers import limits
+from mipgui.data.readers.numbers import is_number
+from mipgui.data.readers.words import MISSING
+
+# The kinds of cell. ABSENT lies beyond the end of a short line.
+NUMBER, BLANK, ABSENT, NOT_AVAILABLE, TEXT = range(5)
+_ABSENT_CODE = 1
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad")) | {0xA0: " "}
+
+Positions = Sequence[int] | np.ndarray
+
+
+def new_vocabulary(zero: str = "0") -> defaultdict[str | None, int]:
+    """A mapping that gives each new text the next code; the spelling of zero has code 0."""
+    return defaultdict(count(2).__next__, {zero: 0, None: _ABSENT_CODE})
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Cells as codes into the different texts that they hold.
+
+    Nearly every cell of a count table is zero, which has code 0 and takes no room. Whatever is asked of a
+    cell's text is worked out once for each different text.
+
+    Attributes
+    ----------
+    codes : (rows, columns)
+    texts, kinds : (codes,) each code's trimmed text, and its kind
+    delimiter : what parted the cells in a text file; "" for other sources
+    """
+
+    codes: csr_array
+    texts: np.ndarray
+    kinds: np.ndarray
+    delimiter: str = ""
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[Sequence[str]], delimiter: str = "", zero: str = "0") -> "Grid":
+        vocabulary = new_vocabulary(zero)
+        columns, codes, filled, lengths = array("i"), array("i"), [], []
+        for row in rows:
+            kept = [column for column, cell in enumerate(row) if cell != zero]
+            columns.extend(kept)
+            codes.extend([vocabulary[row[column]] for column in kept])
+            filled.append(len(kept))
+            lengths.append(len(row))
+            limits.check(len(codes), limits.FILLED_CELLS, "cells other than zero")
+        at = np.repeat(np.arange(len(filled), dtype=np.int32), filled), np.asarray(columns)
+        return cls.of_cells(at, np.asarray(codes), np.array(lengths, dtype=np.int64), vocabulary, delimiter)
+
+    @classmethod
+    def of_cells(
+        cls,
+        at: tuple[np.ndarray, np.ndarray],
+        codes: np.ndarray,
+        lengths: np.ndarray,
+        vocabulary: Iterable[str | None],
+        delimiter: str,
+    ) -> "Grid":
+        """From the (rows, columns) and codes of the cells other than zero, and the length of each row."""
+        shape = len(lengths), int(lengths.max(initial=0))
+        limits.check_shape(*shape)
+        lacking = shape[1] - lengths
+        limits.check(int(lacking.sum()), limits.FILLED_CELLS, "cells missing from short lines")
+        rows = np.repeat(np.arange(shape[0]), lacking)
+        columns = shape[1] + np.arange(len(rows)) - np.cumsum(lacking)[rows]
+        cells = np.r_[codes, np.full(len(rows), _ABSENT_CODE)].astype(np.int32)
+        matrix = csr_array((cells, (np.r_[at[0], rows], np.r_[at[1], columns])), shape=shape)
+        texts, kinds = _texts_and_kinds(vocabulary)
+        return cls(matrix, texts, kinds, delimiter)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.codes.shape
+
+    @cached_property
+    def turned(self) -> "Grid":
+        """Rows as columns."""
+        return replace(self, codes=self.codes.T.tocsr())
+
+    @cached_property
+    def tally(self) -> np.ndarray:
+        """(rows, kinds) how many cells of each kind a row has."""
+        height, width = self.shape
+        stored = np.diff(self.codes.indptr)
+        slots = np.repeat(np.arange(height) * (TEXT + 1), stored) + self.kinds[self.codes.data]
+        tally = np.bincount(slots, minlength=height * (TEXT + 1)).reshape(height, TEXT + 1)
+        tally[:, NUMBER] += width - stored
+        return tally
+
+    @property
+    def filled(self) -> np.ndarray:
+        """(rows,) how many cells of a row hold something."""
+        return self.shape[1] - self.tally[:, BLANK] - self.tally[:, ABSENT]
+
+    def row(self, index: int) -> list[str]:
+        start, end = self.codes.indptr[index : index + 2]
+        codes = np.zeros(self.shape[1], dtype=np.int32)
+        codes[self.codes.indices[start:end]] = self.codes.data[start:end]
+        return self.texts[codes].tolist()
+
+    def column(self, index: int) -> list[str]:
+        return self.turned.row(index)
+
+    def cells(self) -> np.ndarray:
+        """(rows, columns) of str."""
+        return self.texts[self.codes.toarray()]
+
+    def rows(self, kept: Positions | slice) -> "Grid":
+        return replace(self, codes=self.codes[kept])
+
+    def columns(self, kept: Positions | slice) -> "Grid":
+        return replace(self, codes=self.codes[:, kept])
+
+    def below(self, header: Sequence[str]) -> "Grid":
+        """These rows under a new first row."""
+        texts, kinds = _texts_and_kinds(header)
+        first = csr_array(len(self.texts) + np.arange(len(header), dtype=np.int32)[None, :])
+        codes = vstack([first, self.codes], format="csr")
+        return Grid(codes, np.r_[self.texts, texts], np.r_[self.kinds, kinds], self.delimiter)
+
+
+def _texts_and_kinds(vocabulary: Iterable[str | None]) -> tuple[np.ndarray, np.ndarray]:
+    spelled = list(vocabulary)
+    texts = [trimmed(text or "") for text in spelled]
+    kinds = [ABSENT if raw is None else _kind(text) for raw, text in zip(spelled, texts, strict=True)]
+    return np.array(texts, dtype=object), np.array(kinds, dtype=np.uint8)
+
+
+def trimmed(text: str) -> str:
+    """Text without the characters that nobody can see, or the formula that stops Excel retyping it."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = text.strip()
+    if len(text) > 1 and text.endswith('"') and text.startswith(('="', '"')) and text.count('"') == 2:
+        return text.removeprefix("=")[1:-1].strip()
+    return text
+
+
+def _kind(text: str) -> int:
+    if not text:
+        return BLANK
+    if is_number(text):
+        return NUMBER
+    return NOT_AVAILABLE if text.lower() in MISSING else TEXT

@@ -1,0 +1,89 @@
+"""What a grid holds, judged first from itself and then beside the count table."""
+
+from typing import NamedTuple
+
+from mipgui.data.readers import layout, words
+from mipgui.data.readers.annotation import describes_features, lineages_in, sequences_in
+from mipgui.data.readers.fasta import HEADER
+from mipgui.data.readers.grid import NUMBER, Grid
+from mipgui.data.readers.records import best_overlap
+from mipgui.data.readers.sheets import Counts
+from mipgui.data.readers.words import share
+
+# A taxonomy may have a confidence for each rank, under any heading.
+_MOST_NUMBERS_IN_A_TAXONOMY = 9
+
+
+class Guess(NamedTuple):
+    """A role, and whether the ids leave no doubt that the numbers are counts of microbes."""
+
+    role: str
+    sure: bool = False
+
+
+def guess_role(grid: Grid) -> Guess:
+    header = grid.row(0)
+    if tuple(header) in (HEADER, HEADER[:2]):
+        return Guess("sequences")
+    numeric = _numeric_headings(grid)
+    if any(map(words.is_feature_id, numeric)) and share(words.is_feature_id, numeric) >= 0.3:
+        return Guess("counts", sure=True)
+    texts = layout.columns_at(grid, layout.id_candidates(grid))
+    samples = [heading for heading in numeric if not words.is_about_features(heading)]
+    if _rows_are_features(header[0], texts):
+        if samples and not all(each.startswith("Column ") for each in samples):
+            return Guess("counts", sure=True)
+        return Guess("taxonomy" if lineages_in(texts) or not sequences_in(texts) else "sequences")
+    unexplained = [
+        each for each in samples if any(map(str.isdigit, each)) or not words.is_about_samples(each)
+    ]
+    if sum(map(words.is_taxon, unexplained)) > 1 and share(words.is_taxon, unexplained) >= 0.3:
+        return Guess("counts", sure=True)
+    if len(unexplained) > 1 and len(unexplained) >= 0.7 * (len(header) - 1):
+        # MIPMLP's layout has its lineages in a last row.
+        return Guess("counts", sure=share(words.is_lineage, grid.row(grid.shape[0] - 1)) > 0.5)
+    return Guess("metadata")
+
+
+def _numeric_headings(grid: Grid) -> list[str]:
+    texts, numbers = set(layout.text_columns(grid)), grid.rows(slice(1, None)).turned.tally[:, NUMBER]
+    return [each for at, each in enumerate(grid.row(0)) if at and at not in texts and numbers[at]]
+
+
+def _rows_are_features(corner: str, texts: list[tuple[str, list[str]]]) -> bool:
+    ids = texts[layout.best_id_column(texts[:2])][1]
+    # Samples are sometimes named with hashes, or SP1, SP2 and so on.
+    if words.heads_samples(corner) and sum(words.is_about_samples(heading) for heading, _ in texts) > 1:
+        return False
+    if (
+        share(words.is_feature_id, ids) > 0.5
+        or words.heads_features(corner)
+        or share(words.is_taxon, ids) >= 0.3
+    ):
+        return True
+    return describes_features(texts) and not words.heads_samples(corner)
+
+
+def role_beside(grid: Grid, guess: Guess, table: Counts, known: layout.KnownIds) -> str:
+    """A guess reconsidered by which ids the grid shares with the main count table."""
+    header = set(grid.row(0))
+    samples, features = set(table.samples), set(table.ids)
+    of_samples, of_features = best_overlap(grid, samples), best_overlap(grid, features)
+    enough = (grid.shape[0] - 1) / 2
+    if guess.role == "counts":
+        if not guess.sure and of_samples > min(enough, len(samples) / 2) and len(header & features) < 2:
+            return "metadata"
+        if not guess.sure and len(header & samples) > len(samples) / 2 and not of_features:
+            return "metadata"
+        texts = layout.columns_at(grid, layout.id_candidates(grid))
+        supplies = not any(lineage.depth for lineage in table.lineages) and describes_features(texts)
+        few = len(_numeric_headings(grid)) <= _MOST_NUMBERS_IN_A_TAXONOMY
+        if supplies and few and of_features and not header & (samples | set(known.samples)):
+            return "taxonomy"
+        return "counts"
+    if of_samples > max(of_features, enough):
+        return "metadata"
+    if guess.role == "metadata" and of_features > max(of_samples, enough):
+        texts = layout.columns_at(grid, layout.id_candidates(grid))
+        return "taxonomy" if lineages_in(texts) and not words.heads_samples(grid.row(0)[0]) else "metadata"
+    return guess.role

@@ -1,0 +1,50 @@
+"""Excel and OpenDocument workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+from mipgui.data.readers import limits
+from mipgui.data.readers.grid import Grid
+from mipgui.data.readers.sheets import Sheets
+
+_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
+
+
+def read_workbook(data: bytes) -> Sheets:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheets: Sheets = {}
+    for entry in book.sheets_metadata:
+        if entry.typ == SheetTypeEnum.WorkSheet:
+            sheet = book.get_sheet_by_name(entry.name)
+            if sheet.height and sheet.width:
+                sheets[entry.name] = Grid.of_rows(map(cell_texts, sheet.iter_rows()))
+    return sheets
+
+
+def check_extents(archive: zipfile.ZipFile) -> None:
+    """Refuse a sheet with a stray cell far from the rest, before room is made for all that lies between."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                extent = _EXTENT.search(sheet.read(4096))
+            if extent:
+                width = sum(26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1]))
+                limits.check(width * int(extent[2]), 2 * limits.FILLED_CELLS, "cells in one sheet")
+
+
+def cell_texts(values: list[Any]) -> list[str]:
+    """Typed cells as a spreadsheet shows them: 2005650, not 2005650.0."""
+    return [f"{value:.15g}" if isinstance(value, float) else _text(value) for value in values]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
