@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from mipgui.data.labels import folded, value_codes, words_of
+from mipgui.data.labels import folded, folded_cells, value_codes, words_of
 
 MIN_UNITS = 3
 """A group with fewer units cannot be analysed."""
@@ -84,12 +84,14 @@ def default_batch(
 ) -> tuple[str, ...]:
     """The columns named like a batch, and cages or subjects that are too few to serve as units."""
     batches = []
+    labels = folded_cells(metadata[outcome])
     for column in sorted(set(metadata.columns) - {outcome, *subject}):
-        values = value_codes(metadata[column]).max() + 1
-        if not 2 <= values <= len(is_case) / 2:
+        cells = metadata[column]
+        values = value_codes(cells).max() + 1
+        if not 2 <= values < len(cells) or (folded_cells(cells) == labels).all():
             continue
-        if _is_named_batch(column) or (
-            _is_named_subject(column, metadata[column])
+        if (_is_named_batch(column) and values <= len(cells) / 2) or (
+            _is_named_subject(column, cells)
             and _fewest_units(_units_of(metadata, [column]), is_case) < MIN_UNITS
         ):
             batches.append(column)
@@ -150,11 +152,12 @@ def _is_unnamed_subject(column: str, cells: pd.Series, is_case: np.ndarray) -> b
     values = {folded(cell) for cell in cells[codes >= 0]}
     if any(re.fullmatch(r"[-<>]?\d*[.,]\d+|\d+[-/.]\d+[-/.]\d+.*", value) for value in values):
         return False
-    coded = all(re.search(r"\d", value) for value in values) or len(values) >= 2 * AMPLE_UNITS
+    # A few bare numbers or words are more likely grades or subtypes than ids.
+    many = len(values) >= (AMPLE_UNITS if all(value.isdecimal() for value in values) else 2 * AMPLE_UNITS)
     # A measurement repeats now and then by chance; an id repeats for most samples.
     mostly_repeats = np.mean(np.bincount(codes[codes >= 0])[codes[codes >= 0]] > 1) >= 0.5
     lettered = all(re.search(r"\d", value) and re.search(r"[^\W\d]", value) for value in values)
-    looks_like_id = bool(words & _ID_WORDS) or lettered or (coded and mostly_repeats)
+    looks_like_id = bool(words & _ID_WORDS) or lettered or (many and mostly_repeats)
     return looks_like_id and _shares_label(cells, is_case)
 
 

@@ -1,0 +1,186 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from mipgui.data.grouping import group_cohort, outcome_values, suggest_groups
+from mipgui.data.groups import Groups
+from mipgui.data.load import load_cohort
+from mipgui.data.simulation import SIMULATED_GROUPS, simulate
+from mipgui.errors import InputError
+from tests.tables import cohort_of, features_of, real_cohort, shuffled, with_counts
+
+GROUPS = Groups("dx", ("CD",), ("healthy",))
+LABELS = np.repeat(["CD", "healthy"], 24)
+ROWS = np.arange(48)
+
+
+def group(cohort, **choices):
+    return group_cohort("ours", cohort, replace(GROUPS, **choices))
+
+
+def test_each_sample_left_out_is_counted_once_under_its_first_reason():
+    cohort = cohort_of(dx=["CD", "CD", "CD", "", "UC", "healthy", "healthy"], day=[1, 7.0, 7, 7, 7, 7, 7])
+    grouped = group(with_counts(cohort, 5, 0), keep={"day": ("7",)}, exclude=("s000", "s002"))
+    assert grouped.cohort.samples == ("s001", "s006")
+    assert list(grouped.is_case) == [True, False]
+    assert [(step.reason, step.samples) for step in grouped.left_out] == [
+        ("with day other than 7", ("s000",)),
+        ("excluded by name", ("s002",)),
+        ("with no value for dx", ("s003",)),
+        ("in neither group", ("s004",)),
+        ("with no reads", ("s005",)),
+    ]
+
+
+def test_spellings_are_one_value():
+    cohort = cohort_of(dx=["CD", "cd ", "CD", "Healthy", " healthy", "Healthy", "", "C D"])
+    assert outcome_values(cohort, "dx") == {"CD": 4, "Healthy": 3}
+    grouped = group(cohort)
+    assert (grouped.case_name, grouped.control_name, grouped.unit_counts) == ("CD", "Healthy", (4, 3))
+
+
+def test_a_bare_number_is_named_with_its_column():
+    assert group(cohort_of(dx=[1, 0]), case=("1",), control=("0",)).case_name == "dx = 1"
+
+
+def test_assigned_labels_make_or_overwrite_the_outcome():
+    assigned = {"s000": "healthy", "s001": "CD"}
+    assert list(group(cohort_of(age=[1, 2, 3]), assigned=assigned).is_case) == [False, True]
+    cohort = cohort_of(dx=["CD"] * 3)
+    assert list(group(cohort, assigned=assigned).is_case) == [False, True, True]
+    assert list(cohort.metadata.dx) == ["CD"] * 3
+
+
+def test_organelles_go_and_a_sample_of_nothing_else_with_them():
+    lineages = ["Bacteria;Cyanobacteria;Chloroplast", "Bacteria;P;A;Rickettsiales;mitochondria", "Bacteria"]
+    cohort = replace(cohort_of(dx=["CD", "CD", "healthy"]), features=features_of(lineages))
+    grouped = group(with_counts(cohort, 0, [5, 5, 0]), drop_organelles=True)
+    assert grouped.cohort.counts.shape == (2, 1)
+    assert grouped.left_out[0].samples == ("s000",)
+
+
+@pytest.mark.parametrize(
+    ("choices", "message"),
+    [
+        ({"outcome": ""}, "choose the outcome.*dx, day"),
+        ({"outcome": "Dx"}, "no column 'Dx'.*dx, day"),
+        ({"subject": ("mouse",)}, "no column 'mouse'"),
+        ({"covariates": ("dx",)}, "is the outcome"),
+        ({"case": ("UC",)}, "'UC'.*CD, healthy"),
+        ({"control": ()}, "are controls.*CD, healthy"),
+        ({"control": ("healthy", "cd")}, "both case and control"),
+        ({"keep": {"day": ("9",)}}, "'9'.*1, 2"),
+        ({"keep": {"day": ("1",)}}, "no controls are left.*1 with day other than 1"),
+        ({"exclude": ("blank",)}, "blank.*s000, s001"),
+    ],
+)
+def test_bad_choices_say_what_there_is(choices, message):
+    with pytest.raises(InputError, match=f"ours.*{message}"):
+        group(cohort_of(dx=["CD", "healthy"], day=[1, 2]), **choices)
+
+
+def test_units_chain_through_columns_and_blanks_link_nothing():
+    cohort = cohort_of(
+        dx=["CD", "healthy"] * 4,
+        mouse=["a", "A ", "b", "", "", "NA", "NA", "c"],
+        cage=["", "1", "1", "", "", "", "2", "2"],
+    )
+    assert list(group(cohort, subject=("mouse", "cage")).units) == [0, 0, 0, 1, 2, 3, 4, 4]
+    assert list(group(cohort, subject=()).units) == list(range(8))
+
+
+def test_copies_of_a_sample_are_one_unit():
+    cohort = simulate(0, 5, 5)
+    grouped = group_cohort("ours", with_counts(cohort, 7, cohort.counts.toarray()[2]), SIMULATED_GROUPS)
+    assert list(grouped.units) == [0, 1, 2, 3, 4, 5, 6, 2, 7, 8]
+
+
+def test_file_order_changes_nothing():
+    cohort = simulate(0, 8, 8, 30, repeats=2)
+    one, other = (group_cohort("ours", each, SIMULATED_GROUPS) for each in (cohort, shuffled(cohort)))
+    assert (one.cohort.samples, one.cohort.features) == (other.cohort.samples, other.cohort.features)
+    assert_array_equal(one.cohort.counts.toarray(), other.cohort.counts.toarray())
+    assert_array_equal([one.units, one.is_case], [other.units, other.is_case])
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"PatientID": ROWS // 2}, ("PatientID",)),
+        ({"host_subject_id": ROWS % 24}, ("host_subject_id",)),
+        ({"patient": np.minimum(ROWS, 46)}, ("patient",)),
+        ({"Tier": [f"T{row // 4}" for row in ROWS]}, ("Tier",)),
+        ({"Proband": ROWS // 4}, ("Proband",)),
+        ({"plot_id": ROWS // 4}, ("plot_id",)),
+        ({"mouse": ROWS // 2, "cage": ROWS // 8}, ("cage",)),
+        ({"mouse": ROWS // 2, "cage": ROWS // 12}, ("mouse",)),
+        ({"mouse": ROWS // 2, "cage": ROWS % 24 // 6}, ("mouse",)),
+        ({"subject": ROWS // 2, "family": ["f1"] * 4 + [""] * 44}, ("subject", "family")),
+        ({"subject": ROWS}, ()),
+        ({"age": ROWS // 4, "day": ROWS // 6, "sex": ROWS // 24, "patient_age": ROWS // 2}, ()),
+        ({"calprotectin": ROWS // 2 + 0.5, "collected": [f"2020-01-{row // 4 + 1}" for row in ROWS]}, ()),
+        ({"subtype": np.repeat(["ileal", "colonic", "both", "polyp", "clear", "other"], 8)}, ()),
+        ({"patient": ROWS // 24, "family_history": ROWS // 8}, ()),
+        ({"run_id": ROWS // 8}, ()),
+        ({"freezer": [f"F{row % 8}" for row in ROWS]}, ()),
+    ],
+)
+def test_the_default_subject(columns, expected):
+    assert group(cohort_of(dx=LABELS, **columns)).subject == expected
+
+
+def test_batches_are_recognised_by_name():
+    named = dict.fromkeys(["SeqRun", "extraction_kit", "Centre", "plateid", "donor"], ROWS % 2)
+    others = dict.fromkeys(["body_site", "runner", "donor_status", "sex", "patient"], ROWS % 2)
+    cohort = cohort_of(dx=LABELS, run_prefix=ROWS, lane=[1] * 48, site=LABELS, **named, **others)
+    assert set(group(cohort).batch) == set(named)
+    assert group(cohort, batch=()).batch == ()
+    assert "Centre" not in group(cohort, outcome="Centre", case=("1",), control=("0",)).batch
+
+
+@pytest.mark.parametrize("mice", [ROWS // 12, np.where(ROWS < 24, ROWS // 12, ROWS)])
+def test_subjects_too_few_to_be_units_are_a_batch(mice):
+    grouped = group(cohort_of(dx=LABELS, mouse=mice))
+    assert (grouped.subject, grouped.batch) == ((), ("mouse",))
+
+
+@pytest.mark.parametrize(
+    ("columns", "expected"),
+    [
+        ({"sex": ["m", "f"] * 24, "dx": LABELS}, GROUPS),
+        ({"smoker": ["yes", "no"] * 24, "dx": LABELS}, GROUPS),
+        ({"T2D": ["Yes", "No"] * 24}, Groups("T2D", ("Yes",), ("No",))),
+        ({"dx": ["CD", "UC", "healthy"] * 16}, Groups("dx", (), ("healthy",))),
+        ({"group": ["A", "B"] * 24}, Groups("group")),
+        ({"sex": [0, 1] * 24, "age": ROWS}, Groups()),
+        ({"smoker": ["yes", "no"] * 24, "asthma": ["no", "yes"] * 24}, Groups()),
+    ],
+)
+def test_the_suggested_groups(columns, expected):
+    assert suggest_groups(cohort_of(**columns)) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "subject"),
+    [
+        ("mucositis_mipmlp", ("subject",)),
+        ("crc_kostic", ("subject",)),
+        ("asd_david", ("family",)),
+        ("obesity_turnbaugh", ("family",)),
+        ("cfs_giloteaux", ()),
+    ],
+)
+def test_real_cohorts_get_their_subjects(shared, name, subject):
+    cohort = real_cohort(shared, name)
+    assert group_cohort(name, cohort, suggest_groups(cohort)).subject == subject
+
+
+def test_mice_are_grouped_by_cage_where_cages_share_a_label(shared):
+    cohort = load_cohort(sorted((shared / "formats" / "qza").glob("pdmice-*")))
+    grouped = group_cohort("mice", cohort, Groups("donor_status", ("PD",), ("Healthy",)))
+    assert (grouped.subject, grouped.batch, grouped.unit_counts) == (("cage_id",), ("donor",), (3, 3))
+    assert group_cohort("mice", cohort, Groups("genotype", ("susceptible",), ("wild type",))).subject == (
+        "mouse_id",
+    )
