@@ -186,7 +186,7 @@ def _collect(plan: Plan, work: Path, read: list[int]) -> Denoised:
         .rename(columns=_KEPT)
         .set_axis(pd.Index(names, name="Sample"))
     )
-    kept.insert(0, "Read", read)
+    kept.insert(0, "Input", read)
     if not plan.survey.paired:
         kept = kept.drop(columns="Merged")
     if not kept.iloc[:, -1].any():
