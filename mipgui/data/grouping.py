@@ -90,11 +90,13 @@ def _guess(cohort: Cohort, column: str) -> tuple[float, Groups]:
     control = named or [value for value in values if folded(value) in _NO]
     case = [value for value in values if value not in control]
     titled = bool(words_of(column) & _OUTCOME_WORDS)
-    if not control or not case:
-        return titled, Groups(outcome=column)
-    if not (named or titled or folded(case[0]) in _YES - {"1"}):
-        return 0, Groups()
-    merit = 0.5 + 2 * bool(named) + titled + (len(values) == 2) / 4
+    if control and case and (named or titled or folded(case[0]) in _YES - {"1"}):
+        merit = 1 + 2 * bool(named) + titled + (len(values) == 2 and bool(named or titled)) / 4
+    elif titled:
+        return 1.5, Groups(outcome=column)
+    else:
+        # It names no outcome, but is as likely to be one as a bare column of yes and no.
+        return not words_of(column) & {"sex", "gender", "age"}, Groups()
     # Which of several diseases is the case, or which of several controls the control, is the user's call.
     sides = [tuple(side) if len(side) == 1 else () for side in (case, control)]
     return merit, Groups(outcome=column, case=sides[0], control=sides[1])

@@ -151,7 +151,8 @@ def test_subjects_too_few_to_be_units_are_a_batch(mice):
     [
         ({"sex": ["m", "f"] * 24, "dx": LABELS}, GROUPS),
         ({"smoker": ["yes", "no"] * 24, "dx": LABELS}, GROUPS),
-        ({"T2D": ["Yes", "No"] * 24}, Groups("T2D", ("Yes",), ("No",))),
+        ({"antibiotics": ["Yes", "No"] * 24, "habitat": ["gut", "skin"] * 24}, Groups()),
+        ({"T2D": ["Yes", "No"] * 24, "sex": ["m", "f"] * 24}, Groups("T2D", ("Yes",), ("No",))),
         ({"dx": ["CD", "UC", "healthy"] * 16}, Groups("dx", (), ("healthy",))),
         ({"group": ["A", "B"] * 24}, Groups("group")),
         ({"sex": [0, 1] * 24, "age": ROWS}, Groups()),
