@@ -4,7 +4,8 @@ import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from mipgui import __version__
@@ -20,12 +21,25 @@ from mipgui.locations import resource
 _SWITCH_SECONDS = 0.0002
 
 
+class _Application(QApplication):
+    """macOS hands over a double-clicked study as an event, not as an argument."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def open_window(study: Path | None = None) -> int:
     """Show the window, with a saved study or a study file if one is given, until the user closes it."""
     application = make_application()
     with Workers() as workers:
         window = Window(workers)
         sys.excepthook = lambda kind, error, traceback: window.complain(explain(error))
+        if isinstance(application, _Application):
+            application.file_opened.connect(window.keeper.open)
         window.show()
         application.processEvents()
         # Collecting would otherwise walk through every object of the libraries, and pause the window.
@@ -39,10 +53,11 @@ def open_window(study: Path | None = None) -> int:
 
 def make_application() -> QApplication:
     """The one application, named and dressed."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or _Application(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setOrganizationName("mipgui")
     application.setApplicationName("mipgui")
+    application.setDesktopFileName("mipgui")
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(resource("icon.png"))))
     application.styleHints().colorSchemeChanged.connect(lambda scheme: apply_theme())

@@ -69,7 +69,7 @@ class Canvas:
     def _event(self, point: Point) -> MouseEvent:
         assert self._agg is not None
         x, y = point[0] * self._ratio, self._agg.figure.bbox.height - point[1] * self._ratio
-        return MouseEvent("motion_notify_event", self._agg, x, y)
+        return MouseEvent("motion_notify_event", self._agg, x, y)  # type: ignore[arg-type]
 
     def _make(self, move: Move) -> None:
         assert self._agg is not None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from mipgui.data.cohort import Cohort
 from mipgui.data.grouping import outcome_values, suggest_groups, with_assigned
 from mipgui.data.groups import Grouped, Groups
+from mipgui.figures.style import shortened
 from mipgui.gui.controls import Choice
 from mipgui.gui.labels_dialog import LabelsDialog
 from mipgui.gui.option_form import OptionForm, field
@@ -19,6 +20,12 @@ from mipgui.gui.sides import Sides
 from mipgui.options import options_of
 
 _OF_COLUMNS = ("subject", "batch", "covariates")
+_FOLDS = {
+    "subject": "Subject, cage or family",
+    "batch": "Batch and covariates",
+    "keep": "Narrow to a time point or site",
+    "exclude": "Leave out single samples",
+}
 _TYPED = "Assigned group"
 
 
@@ -45,12 +52,12 @@ class Comparison(QWidget):
         assign = button("Type or paste the groups…", self._assign, "quiet" if has_metadata else "primary")
         outcome = field(options_of(Groups)["outcome"], self.outcome)
         self.folds = {
-            name: Fold(title, build)
-            for name, title, build in (
-                ("subject", "Subject, cage or family", partial(self._form, "subject")),
-                ("batch", "Batch and covariates", partial(self._form, "batch", "covariates")),
-                ("keep", "Narrow to a time point or site", partial(self._selection, Narrowing)),
-                ("exclude", "Leave out single samples", partial(self._selection, LeavingOut)),
+            name: Fold(_FOLDS[name], build)
+            for name, build in (
+                ("subject", partial(self._form, "subject")),
+                ("batch", partial(self._form, "batch", "covariates")),
+                ("keep", partial(self._selection, Narrowing)),
+                ("exclude", partial(self._selection, LeavingOut)),
             )
             if has_metadata or name == "exclude"
         }
@@ -73,10 +80,19 @@ class Comparison(QWidget):
         )
         # An unfinished choice needs a prompt, not an error.
         self.problem.say(problem if groups.case and groups.control else "")
-        if "subject" in self.folds and grouped is not None:
-            in_force = ", ".join(grouped.subject) or "none"
-            self.folds["subject"].set_title(f"Subject, cage or family: {in_force}")
+        self._show_titles(self._in_force())
         self._show_refinements()
+
+    def _show_titles(self, groups: Groups) -> None:
+        """Let each fold say what is in force inside it."""
+        inside = {
+            "subject": groups.subject or ("none",),
+            "batch": (*(groups.batch or ()), *groups.covariates),
+            "keep": tuple(groups.keep),
+            "exclude": (f"{len(groups.exclude):,}",) * bool(groups.exclude),
+        }
+        for name, fold in self.folds.items():
+            fold.set_title(shortened(f"{_FOLDS[name]}: {', '.join(inside[name])}".removesuffix(": "), 48))
 
     def _show_refinements(self) -> None:
         offered = {name: name for name in self.cohort.metadata.columns if name != self._groups.outcome}

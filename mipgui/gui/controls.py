@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from mipgui.gui.parts import literal, tooltip
+
+_TICK_HEIGHT = 25
 
 
 class Choice(QComboBox):
@@ -76,8 +78,9 @@ class Ticks(QListWidget):
                 item = QListWidgetItem(name)
                 item.setCheckState(Qt.CheckState.Unchecked)
                 item.setToolTip(tooltip(name))
+                item.setSizeHint(QSize(0, _TICK_HEIGHT))
                 self.addItem(item)
-        self.setFixedHeight(26 * max(1, min(len(choices), self._most_rows)) + 4)
+        self.setFixedHeight(_TICK_HEIGHT * max(1, min(len(choices), self._most_rows)) + 4)
 
     def set_value(self, values: Sequence[str]) -> None:
         ticked = set(values)

@@ -59,7 +59,7 @@ class Menus:
         self._add(
             menu,
             "Save the r&eport…",
-            lambda: keeper.wizard and keeper.wizard.exports.report(),
+            lambda: keeper.wizard.exports.report() if keeper.wizard else None,
             "Ctrl+E",
             lambda: keeper.wizard and keeper.wizard.exports.available,
         )

@@ -131,9 +131,9 @@ def explain(error: BaseException) -> str:
     )
 
 
-def all_idle() -> bool:
-    """Whether every task has ended and been heard from."""
-    return _courier().outstanding == 0
+def all_idle(but: int = 0) -> bool:
+    """Whether every task, ``but`` this many, has ended and been heard from."""
+    return _courier().outstanding <= but
 
 
 def wait_for_threads() -> None:

@@ -151,7 +151,7 @@ class Window(QMainWindow):
             page = self._pages.pop(step)
             self._stack.removeWidget(page)
             page.deleteLater()
-        self.keeper.wizard.runner.completed.connect(lambda: self.step == RUN and self.go(RESULTS))
+        self.keeper.wizard.runner.completed.connect(lambda: self.go(RESULTS) if self.step == RUN else None)
         self.go(RESULTS if self.reachable(RESULTS) else DATA)
 
     def _say(self, text: str) -> None:

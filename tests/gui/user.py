@@ -32,14 +32,14 @@ def until(condition):
         loop.exec()
 
 
-def settle():
-    """Wait until nothing is left to load, lay out or draw."""
+def settle(but=0):
+    """Wait until nothing is left to load, lay out or draw, ``but`` for this many tasks."""
     quiet = 0
 
     def is_settled():
         nonlocal quiet
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        quiet = quiet + 1 if all_idle() else 0
+        quiet = quiet + 1 if all_idle(but) else 0
         return quiet > 3
 
     until(is_settled)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from mipgui.data.load import Examined, ExaminedFile
 from mipgui.data.reading import ROLES, FileReading, Reading
 from mipgui.gui.controls import Text
+from mipgui.gui.correction import correction
 from mipgui.gui.document import Document, Draft
 from mipgui.gui.files import ask, choose_files
 from mipgui.gui.option_form import OptionForm
@@ -33,8 +34,6 @@ from mipgui.gui.parts import (
 )
 from mipgui.gui.reads_dialog import ReadsDialog
 from mipgui.gui.steps import GROUPS
-from mipgui.gui.table_view import TableView
-from mipgui.options import options_of
 
 _FORMATS = (
     "A count table, its taxonomy and a sheet of samples, in any order and as you received them: QIIME 2, "
@@ -122,6 +121,10 @@ class DataPage(Page):
         if self._has_its_files():
             self._document.set_cohort(self._draft, replace(self._draft.settings, **changes))
 
+    def _reread(self) -> None:
+        if self._has_its_files():
+            self._document.reread(self._draft)
+
     def _rename(self, name: str) -> None:
         draft = self._draft
         taken = any(each.settings.name == name for each in self._document.drafts if each is not draft)
@@ -159,7 +162,7 @@ class DataPage(Page):
             )
         elif draft.cohort is not None:
             size = f"{len(draft.cohort.samples):,} samples and {len(draft.cohort.features):,} features"
-            reread = {"Read the files again": lambda: self._has_its_files() and self._document.reread(draft)}
+            reread = {"Read the files again": self._reread}
             self.summary.say(f"{size}, held in the saved study.", "good", reread)
         else:
             self.summary.say("")
@@ -192,31 +195,14 @@ class DataPage(Page):
         role = file.reading.role
         tone = "problem" if file.problem else "plain" if role in ("auto", "ignore") else "good"
         names = {**ROLES, "auto": "Not recognised", "ignore": "Not used"}
-        fold = Fold("Preview and correct", partial(self._correction, file))
+        corrected = self._draft.settings.reading.files.get(file.name, FileReading())
+        fold = Fold(
+            "Preview and correct", partial(correction, file, corrected, partial(self._correct, file.name))
+        )
         fold.set_open(file.name == self._unfolded)
         line = _file_line(file.name, file.summary, badge(names[role], tone), remove)
         repeated = self._draft.examined is not None and file.problem == self._draft.examined.problem
         return boxed(column(line, Notice().say("" if repeated else file.problem), fold, spacing=2))
-
-    def _correction(self, file: ExaminedFile) -> QWidget:
-        preview = TableView(f"The start of {file.name}", most_rows=6, sortable=False)
-        preview.show_rows([], file.preview)
-        choices = {"id_column": {"": "Recognise", **{name: name for name in file.id_columns if name}}}
-        for key, declared in options_of(FileReading).items():
-            decided = getattr(file.reading, key)
-            if declared.choices and decided != "auto" and self._override(file, key) == "auto":
-                choices[key] = {
-                    **declared.choices,
-                    "auto": f"Recognised: {declared.choices[decided].lower()}",
-                }
-        form = OptionForm(
-            self._draft.settings.reading.files.get(file.name, FileReading()), None, choices, columns=3
-        )
-        form.edited.connect(partial(self._correct, file.name))
-        return boxed(column(*[preview] * bool(file.preview), form, spacing=12))
-
-    def _override(self, file: ExaminedFile, key: str) -> Any:
-        return getattr(self._draft.settings.reading.files.get(file.name, FileReading()), key)
 
     def _correct(self, name: str, corrected: FileReading) -> None:
         reading = self._draft.settings.reading

@@ -29,17 +29,18 @@ class GroupsPage(Page):
         self._document = document
         self._checking = Task(self)
         self._checked: object = None
+        self.checks: tuple[Check, ...] = ()
         self.comparison: Comparison | None = None
         self.tabs = Tabs("Cohorts")
         self.tabs.currentChanged.connect(lambda index: document.select(document.used[index]))
         self._choices, self._sizes, self._checks = column(), column(), column(spacing=8)
         self._prompt = Notice()
-        self.depth = FigureView("Read depth in each group", 220)
+        self.depths = FigureView("Read depth in each group", 220)
         self._findings = boxed(
             column(
                 card(self._sizes),
                 card(label("Checks", "heading"), self._checks),
-                card(label("Read depth", "heading"), self.depth, label(_DEPTH, "help")),
+                card(label("Read depth", "heading"), self.depths, label(_DEPTH, "help")),
                 spacing=14,
             )
         )
@@ -73,7 +74,7 @@ class GroupsPage(Page):
             self._checked = (draft.grouped, others)
             refill(self._sizes, _sizes(draft.grouped))
             refill(self._checks, [label("Checking…", "muted")])
-            self.depth.show_figure(partial(draw_depth, draft.grouped))
+            self.depths.show_figure(partial(draw_depth, draft.grouped))
             self._checking.start(
                 partial(run_checks, draft.grouped, others),
                 self._show_checks,
@@ -90,6 +91,7 @@ class GroupsPage(Page):
         self._document.set_groups(self._draft, groups)
 
     def _show_checks(self, checks: tuple[Check, ...]) -> None:
+        self.checks = checks
         passed = [check for check in checks if check.level == "ok"]
         parts: list[Part] = [self._notice(check) for check in checks if check.level != "ok"]
         if passed:

@@ -1,0 +1,178 @@
+"""From the start to the results, and what a change or a cancel does to them."""
+
+import subprocess
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
+
+from mipgui.errors import InputError
+from mipgui.gui.steps import RESULTS, STEPS
+from mipgui.gui.table_view import TableView
+from mipgui.jobs import Progress
+from mipgui.report.sections import answer
+from tests.gui.screenshots import illustrate
+from tests.gui.user import settle, until
+
+
+def test_the_example_takes_at_most_six_clicks(user):
+    """It also makes the tutorial's pictures."""
+    window = user.window
+    window.resize(1280, 800)
+    illustrate(window, "start")
+    user.click("Try the example")
+    for step in ("data", "groups", "preprocess"):
+        illustrate(window, step)
+        user.click("Next")
+    illustrate(window, "run")
+    curves = []
+    window.keeper.wizard.runner.progressed.connect(lambda progress: curves.append(progress.partial))
+    user.click("Run")
+    study = user.document.study
+    assert user.clicks <= 6 and window.step == RESULTS and any(curves)
+    assert set(study.results) == {"classify", "biomarkers", "transfer"}
+    assert user.sees(answer(study)[0]) and user.figures()
+    illustrate(window, "results")
+
+    user.tab("Biomarkers")
+    drawn = len(user.figures())
+    panel = next(table for table in user.visible(TableView) if "panel" in table.accessibleName().lower())
+    user.pick_row(panel, 0)
+    assert len(user.figures()) == drawn + 1
+    window.page.area.verticalScrollBar().setValue(panel.parentWidget().y())
+    illustrate(window, "biomarkers")
+    user.tab("Transfer")
+    illustrate(window, "transfer")
+
+
+def test_three_dropped_files_take_at_most_ten_clicks_and_users_text_stays_text(user, files):
+    hostile = "<b>ill</b> & $x_1$"
+    files[1].write_text(files[1].read_text().replace("Disease", hostile))
+    user.drop(*reversed(files))
+    for _ in range(3):
+        user.click("Next")
+    user.click("Biomarkers")
+    user.click("Run")
+    assert user.clicks <= 10 and user.window.step == RESULTS and user.figures()
+    for step in STEPS:
+        user.step(step)
+    naming = [each for each in user.window.findChildren(QLabel) if hostile in each.text()]
+    assert len(naming) >= 3 and {each.textFormat() for each in naming} == {Qt.TextFormat.PlainText}
+
+
+def test_a_change_hides_what_it_outdates_and_changing_back_restores_it(user, saved):
+    user.drop(saved)
+    before = dict(user.document.study.results)
+    said = answer(user.document.study)[0]
+    assert user.sees(said)
+    user.step("Preprocess")
+    user.choose("Z-score", "By feature")
+    user.step("Results", wait=False)
+    assert not user.sees(said) and user.sees("Out of date")
+    settle()
+    assert not user.sees(said) and user.window.steps.buttons[RESULTS].mark == "outdated"
+    user.step("Preprocess")
+    user.choose("Z-score", "None")
+    user.step("Results")
+    assert user.sees(said) and user.document.study.results == before
+
+
+def test_other_groups_leave_no_result_on_show(user, saved):
+    user.drop(saved)
+    user.step("Groups")
+    user.click(f"{user.document.current.settings.groups.control[0]}: Case", wait=False)
+    user.step("Results")
+    assert user.sees("Out of date") and not user.figures() and not user.window.forward.isEnabled()
+
+
+def test_cancel_keeps_what_had_finished_and_nothing_else(user, files):
+    user.drop(*files)
+    user.step("Run")
+    user.click("Run", wait=False)
+    until(lambda: user.document.study.results)
+    user.click("Cancel")
+    assert user.sees("cancelled") and user.document.study.pending == ("biomarkers",)
+    user.step("Results")
+    assert user.sees("Not run yet: Biomarkers") and user.figures()
+
+
+def test_choices_are_locked_during_a_run(user, files, held_run):
+    held_run.append(Progress("Fitting", 0.5, 120))
+    user.drop(*files)
+    user.step("Run")
+    user.click("Run", wait=False)
+    until(lambda: user.sees("about 2 minutes left"))
+    user.step("Groups", wait=False)
+    assert not user.control("Outcome").isEnabled()
+    user.click("Show the run", wait=False)
+    user.click("Cancel")
+    user.step("Groups")
+    assert user.control("Outcome").isEnabled()
+
+
+def test_a_failed_run_says_why_and_leaves_the_study_as_it_was(user, files, monkeypatch):
+    def fail(*arguments):
+        raise InputError("A worker process stopped unexpectedly.")
+
+    monkeypatch.setattr("mipgui.gui.runner.run_study", fail)
+    user.drop(*files)
+    user.step("Run")
+    study = user.document.study
+    user.click("Run")
+    assert user.sees("A worker process stopped") and user.document.study is study
+    assert user.window.forward.isEnabled()
+
+
+def test_a_compared_recipe_is_carried_to_the_preprocess_page(user, saved):
+    user.drop(saved)
+    rows = user.document.study.results["compare"].discovery.rows
+    user.tab("Compare")
+    (use,) = user.buttons("Use this recipe")
+    user.pick_row(use.parentWidget().table, 1)
+    user.press(use)
+    assert user.document.settings.recipe == rows[1].recipe and user.sees("picked from the comparison")
+
+
+def test_the_keyboard_is_enough_and_every_control_has_a_name(user, saved):
+    user.drop(saved)
+    for step in range(len(STEPS)):
+        user.keys(f"Ctrl+{step + 1}")
+        assert user.window.step == step
+        stops = [
+            each
+            for each in user.visible(QWidget)
+            if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.isEnabled() and not each.focusProxy()
+        ]
+        visited = []
+        for _ in stops:
+            QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+            visited.append(QApplication.focusWidget())
+        assert set(visited) == set(stops)
+        assert all(
+            each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()) for each in stops
+        )
+        # The page comes first, then the footer, and then the list of steps.
+        on_page = [user.window.page.isAncestorOf(each) for each in visited]
+        assert on_page[0] and on_page.index(False) < visited.index(user.window.steps.buttons[0])
+
+
+def test_every_step_has_help(user, saved):
+    user.drop(saved)
+    for step in STEPS:
+        user.step(step)
+        user.click("Help")
+        guide = user.control(f"Help on {step}")
+        assert guide.toPlainText().startswith(step)
+        guide.window().close()
+
+
+def test_the_start_page_needs_no_scientific_library(tmp_path):
+    script = (
+        "import sys; from tests.gui.user import use_home; use_home(sys.argv[1])\n"
+        "from mipgui.gui import app\n"
+        "app.make_application(); window = app.Window(app.Workers(0)); window.show(); window.grab()\n"
+        "print(sorted({'numpy', 'pandas', 'scipy', 'sklearn', 'matplotlib', 'numba'} & set(sys.modules)))"
+    )
+    run = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True)
+    assert run.stdout.strip() == "[]"
