@@ -26,7 +26,7 @@ def draw_signed_bars(
     rows: Sequence[Row], measure: str, sides: tuple[str, str], heading: str, theme: Theme
 ) -> Figure:
     """Bars in the cases' colour to the right and the controls' to the left; ``sides`` is (right, left)."""
-    figure = new_figure(theme, rows_height(len(rows)) + 0.25 * bool(heading), heading)
+    figure = new_figure(theme, rows_height(len(rows)), heading)
     axes = add_axes(figure, theme, x=measure, grid="x")
     add_bars(axes, theme, rows, [theme.group(row.value > 0) for row in rows])
     name_rows(axes, [row.name for row in rows])
@@ -54,7 +54,7 @@ def add_bars(
 
 def draw_aucs(rows: Sequence[Row], leading: Sequence[bool], heading: str, theme: Theme) -> Figure:
     """AUCs against the line of chance; those that are ``leading`` stand out from those for comparison."""
-    figure = new_figure(theme, 0.75 + 0.3 * max(len(rows), 2) + 0.25 * bool(heading), heading)
+    figure = new_figure(theme, 0.75 + 0.3 * max(len(rows), 2), heading)
     axes = add_axes(figure, theme, x="Held-out AUC (0.5 is chance)", grid="x")
     colours = [theme.accent if leads else theme.muted for leads in leading]
     axes.axvline(0.5, color=theme.text, linewidth=0.8, linestyle=(0, (4, 2)))

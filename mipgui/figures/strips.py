@@ -6,10 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from mipgui.figures.hover import label_marks
-from mipgui.figures.style import WIDTH, Theme, add_axes, new_figure, set_title, wrapped
+from mipgui.figures.style import (
+    WIDTH,
+    Theme,
+    add_axes,
+    new_figure,
+    plain_number,
+    set_log_axis,
+    set_title,
+    wrapped,
+)
 
 _GOLDEN_RATIO = 0.6180339887
 _MOST_COLUMNS = 4
@@ -78,7 +86,7 @@ def _draw_strip(axes: Axes, theme: Theme, strip: Strip, zero: float | None, widt
             alpha=0.65,
             linewidths=0,
         )
-        label_marks(dots, [f"{strip.samples[row]}\n{_number(strip.values[row])}" for row in rows])
+        label_marks(dots, [f"{strip.samples[row]}\n{plain_number(strip.values[row])}" for row in rows])
         median = max(np.median(values), zero) if zero else np.median(values)
         axes.plot((position - 0.36, position + 0.36), (median, median), color=theme.text, linewidth=1.6)
     axes.set_xticks((0, 1), names)
@@ -87,21 +95,9 @@ def _draw_strip(axes: Axes, theme: Theme, strip: Strip, zero: float | None, widt
 
 
 def _set_log_scale(axes: Axes, zero: float, values: np.ndarray) -> None:
-    axes.set_yscale("log")
-    has_zeros = not len(values) or values.min() <= 0
-    low, high = (zero if has_zeros else values.min()) / 1.5, values.max(initial=zero * 10) * 1.5
-    if not has_zeros:
-        high = values.max() * 1.5
-    axes.set_ylim(low, high)
-    steps = (1.0,) if has_zeros or high / low > 200 else (1.0, 2.0, 5.0)
-    axes.yaxis.set_major_locator(LogLocator(subs=steps, numticks=12))
-    axes.yaxis.set_minor_locator(NullLocator())
-    axes.yaxis.set_major_formatter(
-        FuncFormatter(lambda value, _: "0" if has_zeros and value < zero * 1.01 else _number(value))
-    )
-
-
-def _number(value: float) -> str:
-    if abs(value) >= 100:
-        return f"{value:,.0f}"
-    return np.format_float_positional(value, precision=3, fractional=False, trim="-")
+    has_zeros = values.min() <= 0
+    low, high = (zero, max(values.max(), zero * 10)) if has_zeros else (values.min(), values.max())
+    set_log_axis(axes, "y", (1.0,) if has_zeros or high / low > 100 else (1.0, 2.0, 5.0))
+    axes.set_ylim(low / 1.6, high * 1.6)
+    if has_zeros:
+        axes.yaxis.set_major_formatter(lambda value, _: "0" if value < zero * 1.01 else plain_number(value))

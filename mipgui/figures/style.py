@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colorbar import Colorbar
@@ -17,6 +18,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.patches import Patch
+from matplotlib.ticker import LogLocator, NullLocator
 
 WIDTH = 7.0
 """Inches: two columns of a journal."""
@@ -99,6 +101,7 @@ DARK = Theme(
 
 def new_figure(theme: Theme, height: float, heading: str = "", width: float = WIDTH) -> Figure:
     """An empty figure, in inches, which lays itself out again when it is resized."""
+    height += 0.25 * bool(heading)
     figure = Figure(figsize=(width, height), facecolor=theme.background, layout="constrained")
     if heading:
         set_heading(figure, theme, heading)
@@ -159,16 +162,32 @@ def add_colour_bar(axes: Axes, theme: Theme, shaded: Any, label: str, **options:
     return bar
 
 
+def set_log_axis(axes: Axes, which: str, steps: tuple[float, ...] = (1.0,)) -> None:
+    """Put the "x" or the "y" axis on a log scale, with plain numbers at these steps of each decade."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_locator(LogLocator(subs=steps, numticks=None if len(steps) == 1 else 99))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(plain_number)
+
+
+def plain_number(value: float, position: int | None = None) -> str:
+    """Three figures at most after the point and no exponent; it serves as a tick formatter."""
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, precision=3, fractional=False, trim="-")
+
+
 def name_rows(axes: Axes, names: Sequence[str], width: int = 44) -> None:
     """Name rows 0, 1, ... from the top down."""
     axes.set_yticks(range(len(names)), [shortened(name, width) for name in names])
-    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
 
 
 def rows_height(rows: int, around: float = 1.1) -> float:
     """Inches for a figure with this many named rows."""
-    return around + 0.19 * max(rows, 3)
+    return around + 0.16 * max(rows, 3)
 
 
 def shortened(name: str, width: int) -> str:

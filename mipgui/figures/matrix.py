@@ -1,0 +1,39 @@
+"""AUCs of every cohort's model in every cohort."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+
+from mipgui.figures.hover import label_cells
+from mipgui.figures.style import Theme, add_axes, name_rows, new_figure, shortened, wrapped
+
+
+def draw_matrix(
+    aucs: np.ndarray,
+    texts: Sequence[Sequence[str]],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    heading: str,
+    theme: Theme,
+) -> Figure:
+    """(trained, tested) cells, shaded from 0.5 to 1 and blank where NaN, each with its text."""
+    many = len(columns) > 5
+    width = max(4.6, 2.2 + (0.62 if many else 0.95) * len(columns))
+    figure = new_figure(theme, 1.0 + 0.55 * len(rows) + 0.8 * many, heading, width)
+    axes = add_axes(figure, theme, x="Tested on", y="Trained on")
+    shades = LinearSegmentedColormap.from_list("auc", [theme.grid, theme.accent])
+    image = axes.imshow(aucs, cmap=shades, vmin=0.5, vmax=1.0, aspect="auto", interpolation="none")
+    label_cells(image, [f"Trained on {name}" for name in rows], [f"Tested on {name}" for name in columns])
+    for (row, column), auc in np.ndenumerate(aucs):
+        colour = theme.background if auc > 0.84 else theme.text
+        axes.text(column, row, texts[row][column], ha="center", va="center", color=colour, fontsize=8.5)
+    axes.hlines(np.arange(1, len(rows)) - 0.5, -0.5, len(columns) - 0.5, theme.background, linewidth=2)
+    axes.vlines(np.arange(1, len(columns)) - 0.5, -0.5, len(rows) - 0.5, theme.background, linewidth=2)
+    name_rows(axes, rows, 24)
+    names = [shortened(name, 20) if many else wrapped(name, 13) for name in columns]
+    axes.set_xticks(range(len(columns)), names, rotation=90 if many else 0)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    return figure

@@ -1,0 +1,146 @@
+"""A panel's features in the samples: as a heat map, and by group in every cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from mipgui.figures.hover import label_cells, label_marks
+from mipgui.figures.style import (
+    WIDTH,
+    Theme,
+    add_axes,
+    add_colour_bar,
+    add_legend,
+    name_rows,
+    new_figure,
+    plain_number,
+    rows_height,
+    set_log_axis,
+    set_title,
+    swatches,
+)
+
+FLOOR = 0.01
+"""The percentage of reads at which the scales start."""
+
+_TICK = Path([(-1, 0), (-0.3, -0.8), (1, 0.9)])
+
+
+@dataclass(frozen=True, eq=False)
+class GroupLevels:
+    """Each feature's typical percentage of the reads in one cohort's groups; NaN where it was not found.
+
+    ``agrees`` says whether each goes the same way as in the discovery cohort, and is empty for that one.
+    """
+
+    cohort: str
+    cases: np.ndarray
+    controls: np.ndarray
+    agrees: Sequence[bool | None]
+
+
+def draw_heat_map(
+    percentages: np.ndarray,
+    names: Sequence[str],
+    samples: Sequence[str],
+    is_case: np.ndarray,
+    groups: tuple[str, str],
+    heading: str,
+    theme: Theme,
+) -> Figure:
+    """(features, samples) with the controls on the left; ``groups`` names the cases, then the controls."""
+    order, controls = np.argsort(is_case, kind="stable"), int((~is_case).sum())
+    figure = new_figure(theme, max(rows_height(len(names), 0.8), 2.2), heading)
+    axes = add_axes(figure, theme, x="Samples")
+    scale = LogNorm(FLOOR, max(percentages.max(), 10 * FLOOR))
+    shades = np.maximum(percentages[:, order], FLOOR)
+    image = axes.imshow(shades, cmap=theme.ramp, norm=scale, aspect="auto", interpolation="none")
+    label_cells(image, names, [samples[column] for column in order])
+    edges = (-0.5, controls - 0.5, len(samples) - 0.5)
+    axes.axvline(edges[1], color=theme.text, linewidth=1)
+    below = axes.get_xaxis_transform()
+    for ends, colour in ((edges[:2], theme.control), (edges[1:], theme.case)):
+        axes.plot(
+            ends, (0, 0), transform=below, color=colour, linewidth=5, solid_capstyle="butt", clip_on=False
+        )
+    axes.spines[:].set_visible(False)
+    axes.set_xticks([])
+    name_rows(axes, names)
+    axes.set_ylim(len(names) - 0.5 + 0.25 * min(len(names) / 6, 1), -0.5)
+    shrink = min(1.0, 12 / len(names))
+    bar = add_colour_bar(
+        axes, theme, image, "% of the sample's reads", shrink=shrink, format=FuncFormatter(plain_number)
+    )
+    bar.ax.yaxis.set_minor_locator(NullLocator())
+    add_legend(figure, theme, swatches({theme.control: groups[1], theme.case: groups[0]}))
+    return figure
+
+
+def draw_group_levels(
+    names: Sequence[str], cohorts: Sequence[GroupLevels], heading: str, theme: Theme
+) -> Figure:
+    """A column for each cohort, with the cases' level and the controls' joined by a line."""
+    width = max(WIDTH, 2.8 + 1.1 * len(cohorts))
+    figure = new_figure(theme, rows_height(len(names), 1.4), heading, width)
+    grid = figure.add_gridspec(1, len(cohorts))
+    highest = max(10 * FLOOR, np.nanmax([[each.cases, each.controls] for each in cohorts]))
+    for column, levels in enumerate(cohorts):
+        axes = add_axes(figure, theme, grid[column], x="% of reads", grid="x")
+        set_log_axis(axes, "x")
+        axes.set_xlim(FLOOR / 1.6, highest * 5)
+        _draw_levels(axes, theme, names, levels)
+        set_title(axes, theme, levels.cohort, 16, "(test)" if column else "(discovery)")
+        axes.spines["left"].set_visible(False)
+        name_rows(axes, names if column == 0 else [], 38)
+        axes.set_ylim(len(names) - 0.4, -0.6)
+    keys = [("o", theme.control, "Controls"), ("^", theme.case, "Cases")]
+    entries = [_key(*each) for each in keys]
+    entries += [_key(_TICK, theme.accent, "Same direction", "none"), _key("x", theme.muted, "Opposite")]
+    add_legend(figure, theme, entries, 4)
+    return figure
+
+
+def _key(marker: str | Path, colour: str, label: str, fill: str | None = None) -> tuple[Artist, str]:
+    return Line2D(
+        [], [], marker=marker, color=colour, linestyle="", markerfacecolor=fill, markersize=6
+    ), label
+
+
+def _draw_levels(axes: Axes, theme: Theme, names: Sequence[str], levels: GroupLevels) -> None:
+    rows, beside = np.arange(len(names)), axes.get_yaxis_transform()
+    axes.hlines(rows[::2], 0, 1, transform=beside, colors=theme.grid, linewidth=12, alpha=0.4, zorder=0)
+    axes.hlines(rows, levels.controls, levels.cases, colors=theme.muted, linewidth=1)
+    for is_case, values, side in ((False, levels.controls, "Controls"), (True, levels.cases, "Cases")):
+        marker = "^" if is_case else "o"
+        (dots,) = axes.plot(values, rows, marker, color=theme.group(is_case), markersize=4.2)
+        label_marks(
+            dots, [f"{name}\n{side}: {value:.2g}%" for name, value in zip(names, values, strict=True)]
+        )
+    for agrees, marker, colour in ((True, _TICK, theme.accent), (False, "x", theme.muted)):
+        marked = [row for row, each in enumerate(levels.agrees) if each is agrees]
+        style = {
+            "marker": marker,
+            "color": colour,
+            "markersize": 6 if agrees else 4,
+            "markerfacecolor": "none",
+        }
+        axes.add_line(Line2D([0.94] * len(marked), marked, transform=beside, linestyle="", **style))  # type: ignore[arg-type]
+    for row in rows[np.isnan(levels.cases)]:
+        axes.text(
+            0.05,
+            row,
+            "not found",
+            transform=beside,
+            va="center",
+            color=theme.muted,
+            fontsize=7,
+            in_layout=False,
+        )

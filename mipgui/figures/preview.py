@@ -1,0 +1,50 @@
+"""What a recipe does to a cohort."""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from mipgui.figures.hover import label_marks
+from mipgui.figures.style import Theme, add_axes, add_legend, new_figure, set_log_axis, set_title
+from mipgui.preprocess.preview import Histogram, Preview
+
+
+def draw_preview(preview: Preview, theme: Theme) -> Figure:
+    """The values before and after, and the samples on the first two principal components."""
+    figure = new_figure(theme, 3.8)
+    grid = figure.add_gridspec(2, 2, width_ratios=(1, 1.15))
+    stages = (
+        ("Before", preview.before, preview.shape_before[1], theme.muted),
+        ("After", preview.after, preview.shape_after[1], theme.accent),
+    )
+    for row, (stage, histogram, features, colour) in enumerate(stages):
+        axes = add_axes(figure, theme, grid[row, 0], x="Value" if row else "", y="Table cells", grid="y")
+        _draw_histogram(axes, histogram, colour)
+        set_title(axes, theme, f"{stage}: {features:,} feature{'' if features == 1 else 's'}")
+    x, y = (f"PC {number} ({share:.0%} of the variance)" for number, share in enumerate(preview.explained, 1))
+    axes = add_axes(figure, theme, grid[:, 1], x=x, y=y)
+    set_title(axes, theme, "Similar samples lie close together")
+    add_legend(figure, theme, _draw_samples(axes, theme, preview))
+    return figure
+
+
+def _draw_histogram(axes: Axes, histogram: Histogram, colour: str) -> None:
+    set_log_axis(axes, "y")
+    axes.stairs(np.maximum(histogram.counts, 0.5), histogram.edges, baseline=0.5, fill=True, color=colour)
+    axes.set_ylim(0.5, max(histogram.counts.max() * 2, 12))
+    axes.locator_params(axis="x", nbins=4)
+    axes.xaxis.set_major_formatter("{x:,g}" if histogram.edges[-1] < 1000 else "{x:,.0f}")
+
+
+def _draw_samples(axes: Axes, theme: Theme, preview: Preview) -> list[tuple[Artist, str]]:
+    entries: list[tuple[Artist, str]] = []
+    for is_case, name in ((False, preview.control_name), (True, preview.case_name)):
+        rows = np.flatnonzero(preview.is_case == is_case)
+        x, y = preview.coordinates[rows].T
+        marker = "^" if is_case else "o"
+        dots = axes.scatter(x, y, s=20, color=theme.group(is_case), marker=marker, alpha=0.75, linewidths=0)
+        label_marks(dots, [f"{preview.samples[row]}\n{name}" for row in rows])
+        entries.append((dots, f"{name} (n = {len(rows):,})"))
+    axes.locator_params(nbins=5)
+    return entries

@@ -1,0 +1,176 @@
+"""How abundant the panel's features are, in the discovery cohort and in each test cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from mipgui.analyses.biomarkers import BiomarkersResult
+from mipgui.analyses.panel import Abundance
+from mipgui.analyses.performance import Samples
+from mipgui.figures.panel import FLOOR, GroupLevels, draw_group_levels, draw_heat_map
+from mipgui.figures.strips import Strip, draw_strips
+from mipgui.report.exhibits import FigureExhibit, RowFigure
+from mipgui.report.panel import higher_in, is_confirmed, name_column, titled
+from mipgui.report.phrases import stamp
+from mipgui.study.study import Study
+
+MOST_DRAWN = 50
+
+_CHOSEN_HERE = (
+    "The features were chosen for differing in the discovery cohort, so they look better there than they are."
+)
+
+
+@dataclass(frozen=True)
+class _Found:
+    """The panel in one cohort, with None for a feature that was not found."""
+
+    samples: Samples
+    abundances: Sequence[Abundance | None]
+    agrees: Sequence[bool | None] = ()
+
+
+def panel_stamp(study: Study, result: BiomarkersResult, cohorts: Sequence[str] = ()) -> str:
+    """What a figure of the panel must say."""
+    return stamp(
+        study, [result.samples.cohort, *cohorts], result.performance.verdict, not is_confirmed(result)
+    )
+
+
+def drawn_note(result: BiomarkersResult) -> str:
+    """For the caption of a figure that cannot hold the whole panel."""
+    return f" Only the first {MOST_DRAWN} of {len(result.panel):,} are drawn." * (
+        len(result.panel) > MOST_DRAWN
+    )
+
+
+def row_figure(study: Study, result: BiomarkersResult) -> RowFigure:
+    """For a table with a row for each feature of the panel."""
+    prompt = "Choose a row to see its abundance in each cohort."
+    return RowFigure(prompt, 1, lambda rows: _one_feature(study, result, rows[0]))
+
+
+def heat_map(study: Study, result: BiomarkersResult) -> FigureExhibit:
+    samples = result.samples
+    panel = sorted(result.panel, key=lambda each: not each.abundance.higher_in_cases)
+    drawn = sorted(result.panel[:MOST_DRAWN], key=lambda each: not each.abundance.higher_in_cases)
+    numbers = pd.DataFrame([_percentages(each.abundance) for each in panel], columns=samples.ids)
+    numbers.insert(0, name_column(result), [each.feature.name for each in panel], allow_duplicates=True)
+    return FigureExhibit(
+        key="biomarkers-heat-map",
+        title=titled(result, "Heat map"),
+        caption=f"Percentage of each sample's reads in {samples.cohort}, on a log scale from {FLOOR:g}%. "
+        f"Features higher in {samples.case_name} come first.{drawn_note(result)}",
+        how_to_read="Each column is a sample and each row a feature; the stronger the colour, the more of "
+        f"it. {_CHOSEN_HERE}",
+        numbers=numbers,
+        draw=partial(
+            draw_heat_map,
+            np.array([_percentages(each.abundance) for each in drawn]),
+            [each.feature.name for each in drawn],
+            samples.ids,
+            np.array(samples.is_case),
+            (samples.case_name, samples.control_name),
+            panel_stamp(study, result),
+        ),
+        detail=True,
+    )
+
+
+def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
+    """Each feature's level by group in every cohort, marking where its direction agrees."""
+    names, levels = (
+        [each.feature.name for each in result.panel],
+        [_levels(each) for each in _cohorts(study, result)],
+    )
+    frames = [
+        pd.DataFrame(
+            {
+                name_column(result): names,
+                "Cohort": each.cohort,
+                "Cases, % of reads": each.cases,
+                "Controls, % of reads": each.controls,
+                "Same direction": [direction_text(agrees) for agrees in each.agrees] or "",
+            }
+        )
+        for each in levels
+    ]
+    drawn = [
+        GroupLevels(e.cohort, e.cases[:MOST_DRAWN], e.controls[:MOST_DRAWN], e.agrees[:MOST_DRAWN])
+        for e in levels
+    ]
+    heading = panel_stamp(study, result, [each.cohort for each in levels])
+    return FigureExhibit(
+        key="transfer-abundance",
+        title=titled(result, "Abundance by group in every cohort"),
+        caption=f"Each group's geometric mean of the percentage of reads, after adding {FLOOR:g}% so that "
+        f"zeros count. The direction comes from the samples' ranks.{drawn_note(result)}",
+        how_to_read="A tick marks a feature that is higher in the same group as in the discovery cohort. By "
+        "chance about half would be ticked, so trust those with a clear gap and a tick in every cohort. "
+        f"{_CHOSEN_HERE}",
+        numbers=pd.concat(frames, ignore_index=True),
+        draw=partial(draw_group_levels, names[:MOST_DRAWN], drawn, heading),
+    )
+
+
+def direction_text(agrees: bool | None) -> str:
+    return {True: "yes", False: "no", None: "not found"}[agrees]
+
+
+def _cohorts(study: Study, result: BiomarkersResult) -> list[_Found]:
+    transfer = study.results.get("transfer")
+    return [
+        _Found(result.samples, [each.abundance for each in result.panel]),
+        *(
+            _Found(tested.samples, [m.abundance for m in tested.matches], [m.agrees for m in tested.matches])
+            for tested in (transfer.cohorts if transfer else ())
+            if tested.matches
+        ),
+    ]
+
+
+def _percentages(abundance: Abundance) -> np.ndarray:
+    return 100 * np.array(abundance.shares)
+
+
+def _levels(found: _Found) -> GroupLevels:
+    is_case = np.array(found.samples.is_case)
+    missing = np.full(len(is_case), np.nan)
+    logs = np.log(np.array([_percentages(each) if each else missing for each in found.abundances]) + FLOOR)
+    cases, controls = (np.exp(logs[:, side].mean(axis=1)) for side in (is_case, ~is_case))
+    return GroupLevels(found.samples.cohort, cases, controls, found.agrees)
+
+
+def _strip(found: _Found, row: int) -> Strip:
+    samples, abundance = found.samples, found.abundances[row]
+    names = (samples.cohort, samples.case_name, samples.control_name)
+    if abundance is None:
+        return Strip(*names, (), np.zeros(0, bool), np.zeros(0), "not found")
+    note = ("same direction" if found.agrees[row] else "opposite direction") if found.agrees else "discovery"
+    return Strip(*names, samples.ids, np.array(samples.is_case), _percentages(abundance), note)
+
+
+def _one_feature(study: Study, result: BiomarkersResult, row: int) -> FigureExhibit:
+    biomarker, strips = result.panel[row], [_strip(found, row) for found in _cohorts(study, result)]
+    name = biomarker.feature.name
+    numbers = [
+        (name, strip.title, sample, strip.case_name if is_case else strip.control_name, value)
+        for strip in strips
+        for sample, is_case, value in zip(strip.samples, strip.is_case, strip.values, strict=True)
+    ]
+    heading = " · ".join(filter(None, (name, panel_stamp(study, result, [strip.title for strip in strips]))))
+    return FigureExhibit(
+        key=f"biomarkers-abundance-{row + 1}",
+        title=name if is_confirmed(result) else f"{name}, one of the unconfirmed candidates",
+        caption=f"Higher in {higher_in(result.samples, biomarker.abundance.higher_in_cases)} in "
+        f"{result.samples.cohort}. Each dot is a sample and each line a median, on a log scale with the "
+        "zeros at its foot.",
+        how_to_read=f"Look for the same group to be higher in every cohort. {_CHOSEN_HERE}",
+        numbers=pd.DataFrame(
+            numbers, columns=[name_column(result), "Cohort", "Sample", "Group", "% of reads"]
+        ),
+        draw=partial(draw_strips, strips, "% of the sample's reads", heading, log=True),
+    )

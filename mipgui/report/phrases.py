@@ -1,0 +1,139 @@
+"""How results are put into words, the same way in every section."""
+
+from collections.abc import Iterable
+
+from mipgui.analyses.checks.check import counted
+from mipgui.analyses.eligibility import EXPLORATORY_BELOW
+from mipgui.analyses.permutation import Permutations
+from mipgui.analyses.verdict import Verdict, band_of
+from mipgui.learn.classifiers import CLASSIFIERS
+from mipgui.learn.intervals import Estimate
+from mipgui.study.study import Study
+
+UNCONFIRMED = "Unconfirmed candidates"
+SIMULATED_ORIGIN = "Simulated by mipgui"
+
+_STAMPS = {"no_signal": "No reliable signal", "too_few": "Too few samples", "confounded": "Confounded"}
+_BASELINES = {
+    "K-best": "K-best, a far simpler method,",
+    "All features": "using all features",
+    "Random": "a random panel",
+}
+
+
+def joined(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def paragraph(*sentences: str) -> str:
+    """The sentences that are not empty, as one text."""
+    return " ".join(filter(None, sentences))
+
+
+def paragraphs(*texts: str) -> tuple[str, ...]:
+    """The texts that are not empty."""
+    return tuple(filter(None, texts))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def classifier_name(classifier: str) -> str:
+    """As in the middle of a sentence: "the linear SVM", "XGBoost"."""
+    name = CLASSIFIERS[classifier]
+    return name if name[:2].isupper() else f"the {name[0].lower()}{name[1:]}"
+
+
+def interval_text(estimate: Estimate) -> str:
+    # The verdict turns on which side of 0.5 the lower end lies, so rounding must not hide that.
+    digits = next((n for n in (2, 3) if round(estimate.low, n) != 0.5), 4 if estimate.low != 0.5 else 2)
+    return f"{estimate.low:.{digits}f} to {estimate.high:.2f}"
+
+
+def auc_text(estimate: Estimate, band: str = "") -> str:
+    """Such as "0.84 (95% interval 0.75 to 0.90; very good)"."""
+    digits = 3 if band and band != band_of(round(estimate.auc, 2)) else 2
+    return f"{estimate.auc:.{digits}f} (95% interval {interval_text(estimate)}{'; ' + band if band else ''})"
+
+
+def simulated_cohorts(study: Study) -> list[str]:
+    return [each.name for each in study.settings.cohorts if each.origin.startswith(SIMULATED_ORIGIN)]
+
+
+def cohort_name(study: Study, name: str) -> str:
+    """A cohort's name, marked as simulated where it is and the name does not say so."""
+    unmarked = name in simulated_cohorts(study) and "simulated" not in name.casefold()
+    return f"{name} (simulated)" if unmarked else name
+
+
+def stamp(
+    study: Study, cohorts: Iterable[str], verdict: Verdict | None = None, candidates: bool = False
+) -> str:
+    """The warnings that a figure must carry wherever it is pasted; "" where there are none."""
+    warnings = (
+        UNCONFIRMED if candidates else "",
+        _STAMPS.get(verdict.kind, "") if verdict else "",
+        "Exploratory" if verdict and verdict.exploratory else "",
+        "Simulated data" if set(cohorts) & set(simulated_cohorts(study)) else "",
+    )
+    return " · ".join(filter(None, warnings))
+
+
+def without_signal(verdict: Verdict) -> str:
+    """The clause that opens the answer for any verdict but a signal."""
+    return {
+        "no_signal": "no reliable signal was found",
+        "too_few": "there are too few samples to tell",
+        "confounded": "the result is confounded, so it is no evidence about the microbiome",
+    }[verdict.kind]
+
+
+def caveats(verdict: Verdict) -> str:
+    """What must be said in the same breath as the AUC."""
+    within = [
+        f"The groups also differ in {each.confounder}; among samples alike in that, the AUC is "
+        f"{auc_text(each.estimate)}."
+        for each in verdict.within
+        if each.estimate and verdict.kind != "confounded"
+    ]
+    exploratory = (
+        f"With under {EXPLORATORY_BELOW} independent samples in a group, this result is exploratory."
+    )
+    reason = verdict.reason if verdict.kind in ("confounded", "too_few") else ""
+    return paragraph(reason, *within, exploratory if verdict.exploratory else "")
+
+
+def meaning(verdict: Verdict) -> str:
+    """What follows from a verdict, for someone who has to decide what to do next."""
+    return {
+        "signal": "The AUC is the chance that a case scores above a control: 0.5 is guessing and 1 is "
+        "perfect. The whole interval lies above 0.5. That shows an association, and does not show a cause.",
+        "no_signal": f"{verdict.reason} That does not prove that the groups are alike: a small difference "
+        "could have been missed. Trying other settings until the interval clears 0.5 would only find luck.",
+        "too_few": "Only more independent samples can settle this; more samples from the same subjects or "
+        "cages will not.",
+        "confounded": "No analysis can undo this. It takes samples of both groups that were collected, "
+        "processed and sequenced together.",
+    }[verdict.kind]
+
+
+def permutation_sentence(permutations: Permutations | None) -> str:
+    if permutations is None:
+        return ""
+    shuffles = counted(len(permutations.shuffled), "shuffle")
+    return f"The permutation test, with {shuffles} of the labels, gives p = {permutations.p_value:.2g}."
+
+
+def rivals_sentence(as_good: tuple[str, ...], where: str) -> str:
+    """That baselines do as well as REFS, where any does."""
+    if not as_good:
+        return ""
+    rivals = joined(_BASELINES[name] for name in as_good)
+    return f"{where}, {rivals} {'does' if len(as_good) == 1 else 'do'} as well as REFS or better."
+
+
+def skipped_sentence(cohorts: tuple[str, ...]) -> str:
+    return f"Left out for having too few samples or no taxonomy: {joined(cohorts)}." if cohorts else ""

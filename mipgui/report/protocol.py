@@ -1,0 +1,86 @@
+"""The sentences of the methods text that several analyses share. Numbers come from the code that ran."""
+
+from mipgui.analyses.checks.check import counted
+from mipgui.analyses.permutation import Permutations
+from mipgui.data.groups import Grouped
+from mipgui.data.taxa import has_taxonomy
+from mipgui.learn.classifiers import FOREST_TREES, LOGISTIC_C, SVM_C
+from mipgui.preprocess.recipe import Recipe
+from mipgui.preprocess.steps import (
+    COUNT_OFFSET,
+    RANKS_BESIDE_ASVS,
+    REDUCED_VARIANCE,
+    SHARE_OFFSET,
+    SUB_PCA_VARIANCE,
+)
+from mipgui.report.phrases import joined
+
+MODELS = {
+    "recommended": f"the mean predicted probability of extra trees and a random forest ({FOREST_TREES} trees "
+    f"each) and an L2-penalised logistic regression on standardised features (C = {LOGISTIC_C:g})",
+    "svm": f"a linear support vector machine (C = {SVM_C:g})",
+    "xgboost": "XGBoost (100 trees, gamma 0.5, minimum child weight 3)",
+    "network": "a neural network (two hidden layers of 100 units, Adam at a learning rate of 0.005, batches "
+    "of 16)",
+}
+SCALINGS = {
+    "log": f"transformed to log10(count + {COUNT_OFFSET:g})",
+    "relative": "divided by the sample's total",
+    "log-relative": f"transformed to log10(relative abundance + {SHARE_OFFSET:g})",
+    "clr": f"transformed to log10(relative abundance + {SHARE_OFFSET:g}) and centred within each sample",
+}
+_ZSCORES = {
+    "sample": "z-scored within each sample",
+    "feature": "z-scored by feature",
+    "both": "z-scored within each sample and then by feature",
+}
+_REDUCTIONS = {
+    "pca": f"reduced to the principal components that explain {REDUCED_VARIANCE:.0%} of the variance",
+    "ica": "reduced by FastICA to as many components as it takes principal components to explain "
+    f"{REDUCED_VARIANCE:.0%} of the variance",
+}
+
+
+def filter_text(min_prevalence: float) -> str:
+    """Which features a recipe starts from, as the subject of a sentence."""
+    if min_prevalence == 0:
+        return "all features"
+    return f"features present in at least {min_prevalence * 100:g}% of the training samples"
+
+
+def recipe_text(recipe: Recipe, cohort: Grouped) -> str:
+    """A recipe's steps in the order that they ran, as a clause."""
+    merging, scaling = _merging(recipe, cohort), SCALINGS[recipe.scale]
+    steps = [scaling, merging] if recipe.merge == "sub-pca" else [merging, scaling]
+    steps += [_ZSCORES.get(recipe.zscore, ""), _REDUCTIONS.get(recipe.reduce, "")]
+    return f"{filter_text(recipe.min_prevalence)} were {joined(filter(None, steps))}"
+
+
+def _merging(recipe: Recipe, cohort: Grouped) -> str:
+    if recipe.level == "asv" or not has_taxonomy(cohort.cohort.features):
+        return ""
+    how = {
+        "sum": "summed by {}",
+        "mean": "averaged by {}",
+        "sub-pca": "merged by {} with sub-PCA (the principal components that explain at least "
+        f"{SUB_PCA_VARIANCE:.0%} of each taxon's variance)",
+    }[recipe.merge]
+    if recipe.level == "all":
+        return f"{how.format(joined(RANKS_BESIDE_ASVS))} (keeping the unmerged features too)"
+    return how.format(recipe.level)
+
+
+def folds_text(folds: int, repeats: int = 1) -> str:
+    """Such as "stratified 10-fold cross-validation, repeated 5 times"."""
+    repeated = {1: "", 2: ", repeated twice"}.get(repeats, f", repeated {repeats} times")
+    return f"stratified {folds}-fold cross-validation{repeated}"
+
+
+def permutation_text(permutations: Permutations | None) -> str:
+    if permutations is None:
+        return ""
+    return (
+        f"The p-value compares the AUC of one repeat with {counted(len(permutations.shuffled), 'rerun')} of "
+        "the whole pipeline on shuffled labels, which were exchanged between whole units, or within a unit "
+        "that holds both groups."
+    )

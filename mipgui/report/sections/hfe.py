@@ -1,0 +1,90 @@
+"""The MIPMLP paper's recipe against hierarchical feature engineering."""
+
+from functools import partial
+
+import pandas as pd
+
+from mipgui.analyses.hfe import METHODS, SVM_C, HfeResult, Method
+from mipgui.figures.recipes import draw_training_and_test
+from mipgui.figures.rows import Row
+from mipgui.preprocess.hfe import HFE
+from mipgui.preprocess.recipe import PUBLISHED_RECIPE
+from mipgui.report import phrases, protocol
+from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
+from mipgui.report.phrases import joined, paragraph
+from mipgui.study.study import Study
+
+_COLUMNS = {
+    "Cohort": "cohort",
+    "Method": "method",
+    "Test AUC": "test_auc",
+    "Test standard error": "test_error",
+    "Training AUC": "training_auc",
+    "Training standard error": "training_error",
+    "Folds": "folds",
+    "Folds with no feature": "empty_folds",
+}
+
+
+def section(study: Study, result: HfeResult) -> Section:
+    numbers = pd.DataFrame(
+        {
+            **{title: getattr(each, field) for title, field in _COLUMNS.items()},
+            "Mean features": round(each.features),
+        }
+        for each in result.methods
+    )
+    training = [_row(each, "training", each.training_auc, each.training_error) for each in result.methods]
+    test = [_row(each, "test", each.test_auc, each.test_error) for each in result.methods]
+    stamp = phrases.stamp(study, [each.cohort for each in result.methods])
+    figure = FigureExhibit(
+        key="hfe-aucs",
+        title="MIPMLP against HFE",
+        caption="Training and test AUC of a linear SVM after each method. Whiskers are one standard error "
+        "over the folds.",
+        how_to_read="Only the full bars, the test AUC, say how well a method works. A pale bar far beyond "
+        "its full one means that the model learned its training samples by heart.",
+        numbers=numbers,
+        draw=partial(draw_training_and_test, training, test, METHODS, stamp),
+    )
+    table = TableExhibit(
+        key="hfe-methods",
+        title="Training and test AUC",
+        caption="Means over the folds. A fold in which no feature survived scores 0.5.",
+        how_to_read="Folds share their training samples, so the standard errors are smaller than the real "
+        "uncertainty.",
+        numbers=numbers,
+    )
+    empty = [f"{m.empty_folds} of {m.folds} folds in {m.cohort}" for m in result.methods if m.empty_folds]
+    summary = phrases.paragraphs(
+        _answer(study, result),
+        "This compares two methods as the MIPMLP paper does. It has no intervals and gives no verdict: for "
+        "whether the groups differ, see Classify.",
+        f"No feature survived HFE in {joined(empty)}." if empty else "",
+        phrases.skipped_sentence(result.skipped),
+    )
+    return Section("hfe", "HFE", "", summary, (figure, table))
+
+
+def _row(method: Method, part: str, auc: float, error: float) -> Row:
+    return Row(f"{method.cohort}: {method.method}, {part}", auc, auc - error, auc + error)
+
+
+def _answer(study: Study, result: HfeResult) -> str:
+    pairs = zip(result.methods[::2], result.methods[1::2], strict=True)
+    scores = [
+        f"{a.test_auc:.2f} against {b.test_auc:.2f} in {phrases.cohort_name(study, a.cohort)}"
+        for a, b in pairs
+    ]
+    return f"The test AUC of the MIPMLP paper's recipe against that of HFE was {joined(scores)}."
+
+
+def methods(study: Study, result: HfeResult) -> str:
+    within = joined(f"{each.cohort} ({each.folds} folds)" for each in result.methods[::2])
+    return paragraph(
+        "Hierarchical feature engineering (HFE; Oudah and Henschel, 2018), on relative abundances with a "
+        f"correlation threshold of {HFE().max_correlation:g}, was compared with the MIPMLP consensus recipe "
+        f"(Jasner et al., 2021), in which {protocol.recipe_text(PUBLISHED_RECIPE, study.grouped[0])}.",
+        "Both were fitted on the training folds alone and scored with a class-balanced linear support "
+        f"vector machine (C = {SVM_C:g}) by stratified cross-validation in {within}.",
+    )
