@@ -7,7 +7,18 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from mipgui.gui.exports import Exports
 from mipgui.gui.figure_view import FigureView
-from mipgui.gui.parts import Fold, Notice, Part, add, button, column, label, menu_button, refill, row
+from mipgui.gui.parts import (
+    Fold,
+    Notice,
+    add,
+    button,
+    column,
+    label,
+    menu_button,
+    refill,
+    row,
+    scroll_to,
+)
 from mipgui.gui.table_view import TableView
 from mipgui.gui.tasks import Task
 from mipgui.preprocess.recipe import Recipe
@@ -20,7 +31,7 @@ _MOUSE = (
 
 
 class FigureCard(QFrame):
-    def __init__(self, exhibit: FigureExhibit, exports: Exports, *beside_title: Part) -> None:
+    def __init__(self, exhibit: FigureExhibit, exports: Exports) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.view = view = FigureView(exhibit.title)
@@ -39,7 +50,7 @@ class FigureCard(QFrame):
             "Save its numbers as CSV…": partial(exports.numbers, exhibit),
         }
         tools = (reset, *zooms, menu_button("Export", actions, "quiet"))
-        heading = row(label(exhibit.title, "heading"), *beside_title, *tools, spacing=4)
+        heading = row(label(exhibit.title, "heading"), *tools, spacing=4)
         folds = column(
             Fold("How to read this", partial(label, f"{exhibit.how_to_read}\n\n{_MOUSE}")),
             Fold("The numbers", partial(_table, exhibit)),
@@ -57,16 +68,16 @@ class TableCard(QFrame):
         self._exports = exports
         self._task = Task(self)
         self._chosen = column()
-        self.table = table = _table(exhibit)
+        self.table = table = _table(exhibit, 7 if exhibit.row_figure else 12)
         heading = row(label(exhibit.title, "heading"))
-        layout = column(heading, table, label(exhibit.caption, "muted"), margin=16)
+        layout = column(heading, table, self._chosen, label(exhibit.caption, "muted"), margin=16)
         if (recipe_of := exhibit.recipe_of) is not None:
             use = button("Use this recipe", lambda: use_recipe(*recipe_of(table.chosen_rows()[0])))
             use.setEnabled(False)
             table.chosen.connect(lambda rows: use.setEnabled(len(rows) == 1))
             add(heading, use)
         add(heading, button("Save as CSV…", partial(exports.numbers, exhibit), "quiet"))
-        add(layout, Fold("How to read this", partial(label, exhibit.how_to_read)), self._chosen)
+        add(layout, Fold("How to read this", partial(label, exhibit.how_to_read)))
         if exhibit.row_figure is not None:
             if exhibit.row_figure.most_rows == 1:
                 table.setSelectionMode(TableView.SelectionMode.SingleSelection)
@@ -78,9 +89,17 @@ class TableCard(QFrame):
         if rows:
             self._task.start(
                 partial(row_figure.show, rows[: row_figure.most_rows]),
-                lambda exhibit: refill(self._chosen, [FigureCard(exhibit, self._exports)]),
+                self._show_figure,
                 lambda message: refill(self._chosen, [Notice().say(message)]),
             )
+
+    def _show_figure(self, exhibit: FigureExhibit) -> None:
+        shown, earlier = FigureCard(exhibit, self._exports), self.findChild(FigureView)
+        if earlier is None:
+            scroll_to(self.table)
+        else:
+            shown.view.setFixedHeight(earlier.height())
+        refill(self._chosen, [shown])
 
 
 def exhibit_card(
@@ -91,7 +110,7 @@ def exhibit_card(
     return TableCard(exhibit, exports, use_recipe)
 
 
-def _table(exhibit: Exhibit) -> TableView:
-    table = TableView(exhibit.title)
+def _table(exhibit: Exhibit, most_rows: int = 10) -> TableView:
+    table = TableView(exhibit.title, most_rows)
     table.show_rows(list(exhibit.numbers.columns), exhibit.numbers.to_numpy(object))
     return table

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Iterable, Mapping
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -146,6 +146,15 @@ def scrolling(layout: QLayout) -> QScrollArea:
     bar.rangeChanged.connect(lambda low, high: bar.setEnabled(high > low))
     area.setWidget(content)
     return area
+
+
+def scroll_to(widget: QWidget) -> None:
+    """Bring a widget to the top of the page."""
+    area = widget.parentWidget()
+    while area is not None and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if area is not None:
+        area.verticalScrollBar().setValue(widget.mapTo(area.widget(), QPoint()).y() - 8)
 
 
 def set_tone(widget: QWidget, tone: str) -> None:

@@ -87,7 +87,8 @@ class Task(QObject):
         self._running, self._waiting = self._waiting, None
         if self._running is not None:
             _courier().outstanding += 1
-            _pool(self._lane).start(partial(self._work, self._running))
+            # Not at once: a page that is still being built would have to share the interpreter with it.
+            _courier().posted.emit(partial(_pool(self._lane).start, partial(self._work, self._running)))
 
     def _work(self, request: _Request) -> None:
         post = _courier().posted.emit

@@ -40,7 +40,6 @@ def test_the_example_takes_at_most_six_clicks(user):
     panel = next(table for table in user.visible(TableView) if "panel" in table.accessibleName().lower())
     user.pick_row(panel, 0)
     assert len(user.figures()) == drawn + 1
-    window.page.area.verticalScrollBar().setValue(panel.parentWidget().y())
     illustrate(window, "biomarkers")
     user.tab("Transfer")
     illustrate(window, "transfer")

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QObject
 from mipgui.errors import InputError
 from mipgui.gui.log import log_text
 from mipgui.gui.tasks import Task
-from tests.gui.user import settle
+from tests.gui.user import settle, until
 
 
 def held(started, gate, value):
@@ -29,7 +29,7 @@ def test_only_the_latest_work_is_heard_from(dressed):
     owner, started, gate, heard, ran = QObject(), threading.Event(), threading.Event(), [], []
     task = Task(owner)
     task.start_job(held(started, gate, "old"), heard.append, heard.append, heard.append)
-    started.wait()
+    until(started.is_set)
     task.start(lambda: ran.append("skipped"), heard.append)
     task.start(lambda: "new", heard.append)
     gate.set()
@@ -43,7 +43,7 @@ def test_nothing_lands_after_a_cancel_or_once_the_owner_is_gone(dressed):
         owner, started, gate = QObject(), threading.Event(), threading.Event()
         task = Task(owner)
         task.start_job(held(started, gate, "late"), heard.append, heard.append, heard.append)
-        started.wait()
+        until(started.is_set)
         end(owner, task)
         dressed.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gate.set()

@@ -16,6 +16,7 @@ from mipgui.gui.parts import (
     Notice,
     Part,
     Tabs,
+    add,
     badge,
     button,
     card,
@@ -128,17 +129,27 @@ class ResultsPage(Page):
         self.area.verticalScrollBar().setValue(0)
 
     def _overview(self) -> list[Part]:
-        parts: list[Part] = [card(*(label(paragraph, "lead") for paragraph in self._answer))]
-        for index, section in enumerate(self._sections, 1):
-            figures = [
-                each for each in section.exhibits if isinstance(each, FigureExhibit) and not each.detail
-            ]
-            if section.verdict and figures:
-                more = button(
-                    f"More under {section.title}", partial(self.tabs.setCurrentIndex, index), "quiet"
-                )
-                parts.append(FigureCard(figures[0], self._exports, _verdict(section), more))
-        return parts
+        """Each paragraph of the answer under the name of its section, beside the study's first figure."""
+        owners = {section.summary[0]: index for index, section in enumerate(self._sections)}
+        paragraphs = [
+            self._finding(owners[text]) if text in owners else Notice().say(text, "plain")
+            for text in self._answer
+        ]
+        findings = row(column(*paragraphs, None, spacing=12), spacing=14)
+        figures = (each for each in self._sections[0].exhibits if isinstance(each, FigureExhibit))
+        if (first := next(figures, None)) is not None:
+            add(findings, column(FigureCard(first, self._exports), None))
+            findings.setStretch(0, 6)
+            findings.setStretch(1, 5)
+        return [findings]
+
+    def _finding(self, index: int) -> Part:
+        section = self._sections[index]
+        more = button("Details", partial(self.tabs.setCurrentIndex, index + 1), "quiet")
+        more.setAccessibleName(f"Details of {section.title}")
+        verdict = [_verdict(section)] if section.verdict else []
+        heading = row(label(section.title, "heading", wrap=False), *verdict, None, more, spacing=10)
+        return card(heading, label(section.summary[0], "answer"), spacing=4)
 
     def _section(self, section: Section) -> list[Part]:
         heading = [row(_verdict(section), None)] if section.verdict else []
