@@ -73,6 +73,7 @@ def draw_heat_map(
         )
     axes.spines[:].set_visible(False)
     axes.set_xticks([])
+    axes.xaxis.labelpad = 7
     name_rows(axes, names)
     axes.set_ylim(len(names) - 0.5 + 0.25 * min(len(names) / 6, 1), -0.5)
     shrink = min(1.0, 12 / len(names))
@@ -85,9 +86,9 @@ def draw_heat_map(
 
 
 def draw_group_levels(
-    names: Sequence[str], cohorts: Sequence[GroupLevels], heading: str, theme: Theme
+    names: Sequence[str], cohorts: Sequence[GroupLevels], groups: tuple[str, str], heading: str, theme: Theme
 ) -> Figure:
-    """A column for each cohort, with the cases' level and the controls' joined by a line."""
+    """A column for each cohort, with the cases' level and the controls' joined; ``groups`` names them."""
     width = max(WIDTH, 2.8 + 1.1 * len(cohorts))
     figure = new_figure(theme, rows_height(len(names), 1.4), heading, width)
     grid = figure.add_gridspec(1, len(cohorts))
@@ -99,9 +100,9 @@ def draw_group_levels(
         _draw_levels(axes, theme, names, levels)
         set_title(axes, theme, levels.cohort, 16, "(test)" if column else "(discovery)")
         axes.spines["left"].set_visible(False)
-        name_rows(axes, names if column == 0 else [], 38)
+        name_rows(axes, names if column == 0 else [], 42)
         axes.set_ylim(len(names) - 0.4, -0.6)
-    keys = [("o", theme.control, "Controls"), ("^", theme.case, "Cases")]
+    keys = [("o", theme.control, groups[1]), ("^", theme.case, groups[0])]
     entries = [_key(*each) for each in keys]
     entries += [_key(_TICK, theme.accent, "Same direction", "none"), _key("x", theme.muted, "Opposite")]
     add_legend(figure, theme, entries, 4)

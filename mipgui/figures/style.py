@@ -17,6 +17,7 @@ from matplotlib.colorbar import Colorbar
 from matplotlib.colors import Colormap, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Patch
 from matplotlib.ticker import LogLocator, NullLocator
 
@@ -102,7 +103,8 @@ DARK = Theme(
 def new_figure(theme: Theme, height: float, heading: str = "", width: float = WIDTH) -> Figure:
     """An empty figure, in inches, which lays itself out again when it is resized."""
     height += 0.25 * bool(heading)
-    figure = Figure(figsize=(width, height), facecolor=theme.background, layout="constrained")
+    layout = ConstrainedLayoutEngine(h_pad=0.06, w_pad=0.07)
+    figure = Figure(figsize=(width, height), facecolor=theme.background, layout=layout)
     if heading:
         set_heading(figure, theme, heading)
     return figure

@@ -103,6 +103,8 @@ def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
         for e in levels
     ]
     heading = panel_stamp(study, result, [each.cohort for each in levels])
+    sides = {(each.samples.case_name, each.samples.control_name) for each in _cohorts(study, result)}
+    groups = sides.pop() if len(sides) == 1 else ("Cases", "Controls")
     return FigureExhibit(
         key="transfer-abundance",
         title=titled(result, "Abundance by group in every cohort"),
@@ -112,7 +114,7 @@ def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
         "chance about half would be ticked, so trust those with a clear gap and a tick in every cohort. "
         f"{_CHOSEN_HERE}",
         numbers=pd.concat(frames, ignore_index=True),
-        draw=partial(draw_group_levels, names[:MOST_DRAWN], drawn, heading),
+        draw=partial(draw_group_levels, names[:MOST_DRAWN], drawn, groups, heading),
     )
 
 

@@ -11,7 +11,7 @@ from mipgui.data.labels import listed
 from mipgui.figures.depth import depth_strip
 from mipgui.figures.strips import draw_strips
 from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
-from mipgui.report.phrases import cohort_name, joined, paragraph, stamp
+from mipgui.report.phrases import cohort_name, joined, paragraph, simulated_cohorts, stamp
 from mipgui.study.study import Study
 
 _Finding = tuple[str, Check]
@@ -37,10 +37,11 @@ def data_section(study: Study) -> Section:
         _file_table(study),
         _note_table(study),
     )
-    summary = (_warnings(findings), paragraph(*(group_sizes(study, each) for each in cohorts)))
-    return Section(
-        "data", "Data and checks", "", summary, tuple(each for each in tables if len(each.numbers))
-    )
+    cautions = _cautions(study, findings)
+    sizes = paragraph(*(group_sizes(study, each) for each in cohorts))
+    exhibits = tuple(each for each in tables if len(each.numbers))
+    summary = (cautions or "The checks gave no warning.", sizes)
+    return Section("data", "Data and checks", "", summary, exhibits, answers=bool(cautions))
 
 
 def group_sizes(study: Study, cohort: Grouped) -> str:
@@ -54,11 +55,19 @@ def group_sizes(study: Study, cohort: Grouped) -> str:
     )
 
 
-def _warnings(findings: list[_Finding]) -> str:
-    warned = [f"{check.title} ({cohort})" for cohort, check in findings if check.level == "warning"]
-    if not warned:
-        return "The checks gave no warning."
-    return f"The checks gave {counted(len(warned), 'warning')}: {'; '.join(warned)}."
+def _cautions(study: Study, findings: list[_Finding]) -> str:
+    warned: dict[str, list[str]] = {}
+    for cohort, check in findings:
+        if check.level == "warning":
+            warned.setdefault(check.title, []).append(cohort)
+    listing = "; ".join(f"{title} ({', '.join(cohorts)})" for title, cohorts in warned.items())
+    simulated = simulated_cohorts(study)
+    return paragraph(
+        f"Before you rely on the results, read the checks' warnings: {listing}." if warned else "",
+        f"The data of {joined(simulated)} are simulated, and say nothing about real people."
+        if simulated
+        else "",
+    )
 
 
 def _cohort_table(study: Study) -> TableExhibit:

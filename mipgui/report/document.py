@@ -1,5 +1,6 @@
 """The report's content, which the HTML and the PDF only lay out."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -35,7 +36,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Chapter:
-    """A section, with its items numbered: first the main ones, then the details."""
+    """A section with its items numbered; the details are numbered apart, as a supplement."""
 
     key: str
     title: str
@@ -66,12 +67,12 @@ MOST_ROWS = 1000
 
 def chapters(sections: tuple[Section, ...], pngs: Mapping[str, bytes]) -> tuple[Chapter, ...]:
     """The sections as chapters. ``pngs`` holds each figure by its key."""
-    counts = {"Figure": 0, "Table": 0}
+    counts: Counter[str] = Counter()
 
     def item(exhibit: FigureExhibit | TableExhibit) -> Item:
-        kind = "Figure" if isinstance(exhibit, FigureExhibit) else "Table"
-        counts[kind] += 1
-        text = (exhibit.key, f"{kind} {counts[kind]}", exhibit.title, exhibit.caption, exhibit.how_to_read)
+        series = ("Figure " if isinstance(exhibit, FigureExhibit) else "Table ") + "S" * exhibit.detail
+        counts[series] += 1
+        text = (exhibit.key, f"{series}{counts[series]}", exhibit.title, exhibit.caption, exhibit.how_to_read)
         if isinstance(exhibit, FigureExhibit):
             return Item(*text, exhibit.detail, png=pngs[exhibit.key])
         frame = exhibit.numbers.drop(columns=list(exhibit.unprinted))
@@ -90,7 +91,7 @@ def chapters(sections: tuple[Section, ...], pngs: Mapping[str, bytes]) -> tuple[
             each.title,
             each.verdict,
             each.summary,
-            tuple(map(item, sorted(each.exhibits, key=lambda exhibit: exhibit.detail))),
+            tuple(map(item, each.exhibits)),
         )
         for each in sections
     )

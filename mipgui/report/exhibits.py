@@ -80,7 +80,8 @@ class Section:
     Attributes
     ----------
     verdict : a key of ``VERDICT_TITLES``, or "" where the section gives none
-    summary : short paragraphs; the first is the section's part of the study's answer
+    summary : short paragraphs, of which the first can stand alone
+    answers : whether that first paragraph is part of the study's answer
     """
 
     key: str
@@ -88,6 +89,7 @@ class Section:
     verdict: str
     summary: tuple[str, ...]
     exhibits: tuple[FigureExhibit | TableExhibit, ...]
+    answers: bool = True
 
 
 def cell_text(value: Any) -> str:

@@ -9,6 +9,7 @@ from mipgui.data.groups import Grouped
 from mipgui.learn.intervals import BOOTSTRAPS, CROSS_VALIDATED
 from mipgui.report.cohorts import group_sizes
 from mipgui.report.phrases import joined, paragraph, paragraphs
+from mipgui.report.protocol import MODELS
 from mipgui.report.sections import module_of
 from mipgui.study.study import Study
 
@@ -40,12 +41,14 @@ def methods_text(study: Study) -> str:
 
 def methods_paragraphs(study: Study) -> tuple[str, ...]:
     """The data, each analysis with a current result, the statistics and the software."""
-    return paragraphs(
+    texts = paragraphs(
         _data_text(study),
         *(module_of(name).methods(study, result) for name, result in study.results.items()),
         statistics_text(study),
         software_text(study),
     )
+    before, ensemble, after = "\0".join(texts).partition(MODELS["recommended"])
+    return tuple((before + ensemble + after.replace(MODELS["recommended"], "the same ensemble")).split("\0"))
 
 
 def references(texts: Iterable[str]) -> tuple[str, ...]:

@@ -9,8 +9,6 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import matplotlib
-from PIL import Image as Pixels
-from reportlab import rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
@@ -18,8 +16,8 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import (
     CondPageBreak,
     Flowable,
-    Image,
     KeepTogether,
+    PageBreak,
     Paragraph,
     Preformatted,
     SimpleDocTemplate,
@@ -30,13 +28,14 @@ from reportlab.platypus import (
 from mipgui.figures.style import LIGHT, shortened
 from mipgui.report.document import Chapter, Document, Item
 from mipgui.report.export import DPI
+from mipgui.report.pdf_picture import Picture
 
 _MARGIN = 50
 _WIDTH = A4[0] - 2 * _MARGIN - 12
 _TALLEST_FIGURE = 590
 _FIGURE_SCALE = 0.88
-_ROWS, _DETAIL_ROWS = 200, 40
-_CELL_SIZE, _CELL_PADDING = 7, 4
+_MOST_ROWS, _FIRST_ROWS = 60, 20
+_CELL_SIZE, _CELL_PADDING = 7, 5
 _MOST_CELL_CHARACTERS = 1500
 _TINT = "#f3f6f7"
 _FONTS = {"plain": "DejaVuSans.ttf", "bold": "DejaVuSans-Bold.ttf"}
@@ -71,14 +70,15 @@ class _Pages(SimpleDocTemplate):
 
 
 def pdf_bytes(document: Document) -> bytes:
-    """The pages, with the details of every chapter unfolded after its main figures and tables."""
-    _set_up()
+    """The pages, with the details of every chapter in a supplement at the end."""
+    _register_fonts()
     story = [_text(document.title, _TITLE), _text(document.subtitle, _ASIDE), *_answer(document.answer)]
     for chapter in document.chapters:
         story += _chapter(chapter)
     story += [*_heading("References"), *(_text(each, _CAPTION) for each in document.references)]
     story += [*_heading("Rerun this study"), _text(document.rerun, _BODY)]
     story.append(Preformatted(document.study_file, _CODE, maxLineLength=100))
+    story += _supplement(document.chapters)
     file = io.BytesIO()
     margins = {f"{side}Margin": _MARGIN for side in ("left", "right", "top", "bottom")}
     _Pages(file, pagesize=A4, title=document.title, author="", creator="mipgui", **margins).build(story)
@@ -86,8 +86,7 @@ def pdf_bytes(document: Document) -> bytes:
 
 
 @cache
-def _set_up() -> None:
-    rl_config.useA85 = 0  # Writing images as text takes longer than all the rest.
+def _register_fonts() -> None:
     for name, file in _FONTS.items():
         registerFont(TTFont(name, str(Path(matplotlib.get_data_path(), "fonts", "ttf", file))))
 
@@ -121,26 +120,42 @@ def _chapter(chapter: Chapter) -> Iterator[Flowable]:
     if chapter.verdict:
         yield _text(f"Verdict: {chapter.verdict_title.lower()}", _BODY.clone("verdict", fontName="bold"))
     yield from (_text(each, _BODY) for each in chapter.summary)
-    first_detail = next((item for item in chapter.items if item.detail), None)
     for item in chapter.items:
-        opening = [_text("Details", _DETAILS)] if item is first_detail else []
-        yield from _item(item, [*opening, _text(item.title, _ITEM, item.label)])
+        if not item.detail:
+            yield from _item(item, [])
+
+
+def _supplement(chapters: Sequence[Chapter]) -> Iterator[Flowable]:
+    yield from (PageBreak(), _text("Details", _CHAPTER))
+    for chapter in chapters:
+        for index, item in enumerate(each for each in chapter.items if each.detail):
+            yield from _item(item, [] if index else [_text(chapter.title, _DETAILS)])
 
 
 def _item(item: Item, opening: list[Flowable]) -> list[Flowable]:
-    rows = item.rows[: _DETAIL_ROWS if item.detail else _ROWS]
-    body = _figure(item.png) if item.png else _table(item, rows)
-    caption = _text(f"{item.caption} {item.rest(len(rows))}", _CAPTION)
-    parts = [*opening, body, caption, _text(item.how_to_read, _ASIDE, "How to read this.")]
-    if item.png or body.wrap(_WIDTH, A4[1])[1] < 250:
-        return [KeepTogether(parts)]
-    return [CondPageBreak(150), *parts]
-
-
-def _figure(png: bytes) -> Flowable:
-    width, height = Pixels.open(io.BytesIO(png)).size
-    scale = min(_FIGURE_SCALE * 72 / DPI, _WIDTH / width, _TALLEST_FIGURE / height)
-    return Image(io.BytesIO(png), width * scale, height * scale)
+    rows = (
+        item.rows if len(item.rows) <= _MOST_ROWS else item.rows[: _FIRST_ROWS if item.detail else _MOST_ROWS]
+    )
+    title = _text(item.title, _ITEM, item.label)
+    words = [
+        _text(f"{item.caption} {item.rest(len(rows))}", _CAPTION),
+        _text(item.how_to_read, _ASIDE, "How to read this."),
+    ]
+    if item.png:
+        return [
+            KeepTogether(
+                [
+                    *opening,
+                    title,
+                    Picture(item.png, _FIGURE_SCALE * 72 / DPI, (_WIDTH, _TALLEST_FIGURE)),
+                    *words,
+                ]
+            )
+        ]
+    # A table may run over several pages, so its words come before it.
+    table = _table(item, rows)
+    parts = [*opening, title, *words, Spacer(0, 6), table]
+    return [KeepTogether(parts)] if table.wrap(_WIDTH, A4[1])[1] < 250 else [CondPageBreak(200), *parts]
 
 
 def _table(item: Item, rows: Sequence[Sequence[str]]) -> Flowable:

@@ -23,6 +23,10 @@ READING_ROC = (
     "many controls it wrongly flags (right). The further a curve bows to the top left, the better; the "
     "diagonal is guessing. The AUC is the area under the curve."
 )
+OF_FOLDS = (
+    "The folds' curves are averaged, so that the area is their mean AUC. Small folds make the left edge look "
+    "too good, so do not read a sensitivity off it."
+)
 READING_METRICS = (
     "Sensitivity is the share of cases that were called cases, and specificity the share of controls that "
     "were called controls, at a cut-off fixed in advance. MCC sums both up: 0 is guessing and 1 is perfect. "

@@ -15,7 +15,7 @@ SIMULATED_ORIGIN = "Simulated by mipgui"
 
 _STAMPS = {"no_signal": "No reliable signal", "too_few": "Too few samples", "confounded": "Confounded"}
 _BASELINES = {
-    "K-best": "K-best, a far simpler method,",
+    "K-best": "the far simpler K-best method",
     "All features": "using all features",
     "Random": "a random panel",
 }
@@ -86,7 +86,7 @@ def without_signal(verdict: Verdict) -> str:
     """The clause that opens the answer for any verdict but a signal."""
     return {
         "no_signal": "no reliable signal was found",
-        "too_few": "there are too few samples to tell",
+        "too_few": "the samples are too few for an answer",
         "confounded": "the result is confounded, so it is no evidence about the microbiome",
     }[verdict.kind]
 

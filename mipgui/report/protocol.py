@@ -16,8 +16,9 @@ from mipgui.preprocess.steps import (
 from mipgui.report.phrases import joined
 
 MODELS = {
-    "recommended": f"the mean predicted probability of extra trees and a random forest ({FOREST_TREES} trees "
-    f"each) and an L2-penalised logistic regression on standardised features (C = {LOGISTIC_C:g})",
+    "recommended": "an ensemble that averages the predicted probabilities of extra trees and a random "
+    f"forest ({FOREST_TREES} trees each) and an L2-penalised logistic regression on standardised features "
+    f"(C = {LOGISTIC_C:g})",
     "svm": f"a linear support vector machine (C = {SVM_C:g})",
     "xgboost": "XGBoost (100 trees, gamma 0.5, minimum child weight 3)",
     "network": "a neural network (two hidden layers of 100 units, Adam at a learning rate of 0.005, batches "

@@ -33,6 +33,7 @@ from mipgui.study.study_file import settings_text
 
 _CONTENTS = ".mipgui-contents"
 _OWN_NAME = re.compile(r"(figures/|tables/)?[a-z0-9-]+\.(png|svg|csv|fasta)")
+_SHORT_LIST = re.compile(r"\[\n((?: +.{1,20},\n){1,6})\]")
 _RERUN = (
     "Save this text as study.toml, in the folder that its file names start from, and open it in mipgui or "
     "run “mipgui run study.toml -o results”. The same files, settings and versions give the same numbers."
@@ -79,10 +80,10 @@ def report_sections(study: Study) -> tuple[Section, ...]:
     """The window's sections, and the methods."""
     if not study.results:
         raise InputError("There is nothing to report for the present choices. Run the analyses first.")
-    return (
-        *sections(study),
-        Section("methods", "Methods", "", methods_paragraphs(study), (dome_table(study),)),
+    methods = Section(
+        "methods", "Methods", "", methods_paragraphs(study), (dome_table(study),), answers=False
     )
+    return (*sections(study), methods)
 
 
 def _drawn_document(study: Study, job: Job) -> Document:
@@ -102,14 +103,18 @@ def _document(study: Study, made: tuple[Section, ...], figures: _Figures) -> Doc
     cohorts = joined(cohort_name(study, each.name) for each in study.grouped)
     methods = made[-1]
     return Document(
-        title=f"The microbiome in {discovery.case_name} against {discovery.control_name}",
+        title=f"Microbiome report: {discovery.case_name} against {discovery.control_name}",
         subtitle=f"{cohorts} · {today.day} {today:%B %Y} · mipgui {mipgui.__version__}",
         answer=answer(study, made),
         chapters=chapters(made, {key: files["png"] for key, files in figures.items()}),
         references=references([*methods.summary, *(each.caption for each in methods.exhibits)]),
         rerun=_RERUN,
-        study_file=settings_text(_without_folders(study.settings)),
+        study_file=_SHORT_LIST.sub(_on_one_line, settings_text(_without_folders(study.settings))),
     )
+
+
+def _on_one_line(items: re.Match[str]) -> str:
+    return f"[{' '.join(line.strip() for line in items[1].splitlines()).removesuffix(',')}]"
 
 
 def _without_folders(settings: Settings) -> Settings:

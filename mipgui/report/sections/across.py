@@ -103,12 +103,12 @@ def _numbers(result: AcrossResult, rows: Sequence[tuple[str, Sequence[Cell]]]) -
 
 def methods(study: Study, result: AcrossResult) -> str:
     return paragraph(
-        f"Across cohorts, a class-balanced classifier, {protocol.MODELS['recommended']}, was trained on "
+        f"Across cohorts, {protocol.MODELS['recommended']} was trained on "
         "each cohort and tested on each other one, and cross-validated within each (up to 10 stratified "
         "folds).",
         "It was also trained on all cohorts but one, pooled, and tested on that one."
         if result.left_out
         else "",
-        "Only the features that the cohorts concerned share were used, matched by sequence or else by id or "
+        "Between cohorts, only the features that they share were used, matched by sequence or else by id or "
         f"taxon name; of these, {protocol.recipe_text(RECOMMENDED_RECIPE, study.grouped[0])}.",
     )

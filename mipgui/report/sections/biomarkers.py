@@ -12,6 +12,7 @@ from mipgui.figures.rows import Row, draw_signed_bars
 from mipgui.learn.classifiers import LOGISTIC_C
 from mipgui.learn.refs import TREES
 from mipgui.learn.validation import VALIDATORS
+from mipgui.options import options_of
 from mipgui.report import abundance, performance, phrases, protocol
 from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
 from mipgui.report.panel import WIDE_COLUMNS, higher_in, is_confirmed, name_column, panel_table, titled
@@ -32,8 +33,15 @@ def section(study: Study, result: BiomarkersResult) -> Section:
     exhibits = (
         _panel_table(study, result),
         _coefficients(result, stamp),
-        performance.roc_figure("biomarkers-roc", titled(result, "Nested ROC curve"), _NESTED, models, stamp),
+        performance.roc_figure(
+            "biomarkers-roc",
+            titled(result, "Nested ROC curve"),
+            f"{_NESTED} {performance.OF_FOLDS}",
+            models,
+            stamp,
+        ),
         _curves(result, stamp),
+        _nested_table(result),
         _validation_table(result, members=False),
         abundance.heat_map(study, result),
         _validation_table(result, members=True),
@@ -72,7 +80,7 @@ def _answer(study: Study, result: BiomarkersResult) -> str:
     return paragraph(
         f"A panel of {size}, out of {result.searched:,} searched, tells the groups apart in {cohort} with a "
         f"nested AUC of {auc}.",
-        f"{'It is' if len(leaders) == 1 else 'First in it are'} {'; '.join(leaders)}.",
+        f"{'It is' if len(leaders) == 1 else 'It is led by'} {'; '.join(leaders)}.",
         phrases.caveats(verdict),
     )
 
@@ -82,7 +90,8 @@ def _panel_table(study: Study, result: BiomarkersResult) -> TableExhibit:
         key="biomarkers-panel",
         title="The panel" if is_confirmed(result) else phrases.UNCONFIRMED,
         caption=f"{counted(len(result.panel), 'feature')} from {result.samples.cohort}, ranked by how long "
-        "each survived elimination. The exported table also has lineages, ids and sequences.",
+        "each survived elimination. The spread is the coefficient's standard deviation over the folds. The "
+        "exported table also has lineages, ids and sequences.",
         how_to_read="A feature that was chosen in nearly every run is a stable choice; one chosen in few "
         "could be swapped for another. The evidence is for the panel as a whole, and no single row has been "
         "tested.",
@@ -105,7 +114,7 @@ def _coefficients(result: BiomarkersResult, stamp: str) -> FigureExhibit:
         f"with whiskers of one standard deviation.{abundance.drawn_note(result)}",
         how_to_read="The longer the bar, the more that feature moves a sample's score towards the group of "
         "its colour, given the rest of the panel. The whiskers are no significance test.",
-        numbers=panel_table(result)[[name_column(result), "Coefficient", "Its standard deviation", "Id"]],
+        numbers=panel_table(result)[[name_column(result), "Coefficient", "Spread", "Id"]],
         draw=partial(draw_signed_bars, rows, "Standardised coefficient", sides, stamp),
     )
 
@@ -127,9 +136,24 @@ def _curves(result: BiomarkersResult, stamp: str) -> FigureExhibit:
         "curve was not used to pick a size.",
         how_to_read="The search works from right to left. Its own curve rises even on noise, because the "
         "same samples choose the features and score them. Believe the held-out curve: the gap between the "
-        "two is self-deception.",
+        "two is how far the search flatters itself.",
         numbers=pd.DataFrame(rows, columns=["Curve", "Run", "Features kept", "Accuracy"]),
         draw=partial(draw_curves, choosing, result.curves, len(result.panel), result.majority_share, stamp),
+    )
+
+
+def _nested_table(result: BiomarkersResult) -> TableExhibit:
+    model = options_of(result.options)["scored_by"].choices or {}
+    row = {
+        "Scored by": model[result.options.scored_by],
+        **performance.metric_columns(result.performance, True),
+    }
+    return TableExhibit(
+        key="biomarkers-nested",
+        title=titled(result, "Nested performance"),
+        caption="These are the figures to report.",
+        how_to_read=performance.READING_METRICS,
+        numbers=performance.without_empty_band(pd.DataFrame([row])),
     )
 
 
@@ -176,17 +200,10 @@ def methods(study: Study, result: BiomarkersResult) -> str:
         if options.penalised
         else "at default settings"
     )
+    by_validators = options.scored_by == "validation"
     model = (
-        "the mean AUC of the five validation classifiers"
-        if options.scored_by == "validation"
-        else protocol.MODELS["recommended"]
+        "the mean AUC of the five validation classifiers" if by_validators else protocol.MODELS["recommended"]
     )
-    if (
-        options.scored_by != "validation"
-        and "classify" in study.results
-        and study.results["classify"].headline.classifier == "recommended"
-    ):
-        model = "the classifier above"
     compared = (
         ", as many K-best features (by F-score, nested in the same way) and all features" * options.baselines
     )
@@ -222,6 +239,6 @@ def _panel_text(result: BiomarkersResult) -> str:
     if result.options.panel == "best-step":
         return f"The panel ({size}) is the most accurate step of the best of {runs} on all samples."
     return (
-        f"The panel is the {size} with the best mean log rank of elimination over the {runs} on the "
-        "training sets below."
+        f"The panel is the {size} with the best mean log rank of elimination over the {runs} in the nested "
+        "cross-validation."
     )

@@ -33,7 +33,9 @@ def section(study: Study, result: ClassifyResult) -> Section:
     models = [
         performance.Scored(CLASSIFIERS[m.classifier], result.samples, m.performance) for m in result.models
     ]
-    caption = f"Mean over the held-out folds in {phrases.cohort_name(study, result.samples.cohort)}."
+    caption = (
+        f"Held-out samples of {phrases.cohort_name(study, result.samples.cohort)}. {performance.OF_FOLDS}"
+    )
     uncorrected = "This is not corrected for the pick of the recipe, so it runs high." if corrected else ""
     exhibits = (
         performance.roc_figure("classify-roc", "ROC curves", caption, models, stamp, corrected),
@@ -45,7 +47,9 @@ def section(study: Study, result: ClassifyResult) -> Section:
     )
     summary = phrases.paragraphs(
         _answer(study, result),
-        paragraph(phrases.meaning(verdict), phrases.permutation_sentence(result.permutations)),
+        paragraph(
+            phrases.meaning(verdict), _below_chance(result), phrases.permutation_sentence(result.permutations)
+        ),
         paragraph(_baseline_sentence(result), _others_sentence(result)),
     )
     return Section("classify", "Classify", verdict.kind, summary, exhibits)
@@ -70,13 +74,19 @@ def _answer(study: Study, result: ClassifyResult) -> str:
     )
 
 
+def _below_chance(result: ClassifyResult) -> str:
+    if result.headline.performance.estimate.auc >= 0.45:
+        return ""
+    return "An AUC below 0.5 is common where there is nothing to find, and is no signal in reverse."
+
+
 def _baseline_sentence(result: ClassifyResult) -> str:
     if result.baseline is None:
         return ""
     estimate = result.baseline.estimate
     sentence = (
-        f"With no bacteria at all, a model of {joined(result.baseline.inputs)} had an AUC of "
-        f"{auc_text(estimate)}."
+        f"For comparison, a model that sees only {joined(result.baseline.inputs)}, and no bacteria, had an "
+        f"AUC of {auc_text(estimate)}."
     )
     if estimate.low > 0.5 and result.headline.performance.verdict.signal:
         sentence += (
@@ -181,12 +191,8 @@ def methods(study: Study, result: ClassifyResult) -> str:
         inputs = joined(result.baseline.inputs).replace(
             "read depth", f"read depth (in steps of {DEPTH_STEP:g}-fold)", 1
         )
-        model = (
-            "the same model"
-            if result.headline.classifier == "recommended"
-            else protocol.MODELS["recommended"]
-        )
-        baseline = f"As a baseline, {model} was cross-validated on {inputs} alone."
+
+        baseline = f"As a baseline, {protocol.MODELS['recommended']} was cross-validated on {inputs} alone."
     return paragraph(
         f"For classification, {protocol.recipe_text(study.settings.recipe, study.grouped[0])}, with the "
         "steps of the MIPMLP pipeline (Jasner et al., 2021).",

@@ -47,7 +47,7 @@ def section(study: Study, result: CompareResult) -> Section:
         _largest_effect(discovery),
         phrases.skipped_sentence(result.skipped),
     )
-    return Section("compare", "Compare recipes", discovery.verdict.kind, summary, exhibits)
+    return Section("compare", "Compare recipes", discovery.verdict.kind, summary, exhibits, answers=False)
 
 
 def _options(row: Row) -> dict[str, str]:

@@ -63,7 +63,7 @@ def section(study: Study, result: HfeResult) -> Section:
         f"No feature survived HFE in {joined(empty)}." if empty else "",
         phrases.skipped_sentence(result.skipped),
     )
-    return Section("hfe", "HFE", "", summary, (figure, table))
+    return Section("hfe", "HFE", "", summary, (figure, table), answers=False)
 
 
 def _row(method: Method, part: str, auc: float, error: float) -> Row:

@@ -102,9 +102,8 @@ def _findings(study: Study, tested: Tested) -> str:
     if tested.found:
         agreeing = sum(bool(match.agrees) for match in tested.matches)
         sentences.append(
-            f"Of the {len(tested.matches):,} picked, {tested.found:,} "
-            f"{'was' if tested.found == 1 else 'were'} found, and {agreeing:,} of those "
-            f"{'is' if agreeing == 1 else 'are'} higher in the same group."
+            f"Of the picked features, {tested.found:,} of {len(tested.matches):,} could be found, with "
+            f"{agreeing:,} higher in the same group."
         )
     if tested.panel and tested.all_features:
         everything = tested.all_features
@@ -271,7 +270,7 @@ def _carrying_text(study: Study, result: TransferResult, found: BiomarkersResult
         else ""
     )
     return paragraph(
-        f"A class-balanced classifier, {protocol.MODELS['recommended']}, was fitted on all of "
+        f"With classes weighted equally, {protocol.MODELS['recommended']} was fitted on all of "
         f"{result.discovery} and applied unchanged to each test cohort, whose labels were used only for "
         "scoring.",
         panel,
@@ -289,7 +288,7 @@ def _retraining_text(study: Study, result: TransferResult) -> str:
     sets = {
         "REFS": "the panel's matched features",
         "K-best": "the matched K-best features of the discovery cohort",
-        "Random": f"{random} of the same size as the first",
+        "Random": f"{random} of as many of that cohort's features as were found",
     }
     if not used:
         return ""
