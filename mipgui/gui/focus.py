@@ -1,23 +1,30 @@
 """The order in which the Tab key visits controls."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 
-def follow_layout(root: QWidget) -> None:
-    """Make Tab follow the page. Qt's own order is that of creation, and pages rebuild parts of themselves."""
-    for first, second in pairwise(_stops(root)):
-        QWidget.setTabOrder(first, second)
+def move_focus(root: QWidget, page: QWidget, forwards: bool) -> None:
+    """Go to the next control as they are laid out, or from none of them to the page's first.
+
+    Qt's own order is that of creation, and pages rebuild parts of themselves.
+    """
+    stops = list(_stops(root))
+    place = next((index for index, each in enumerate(stops) if each.hasFocus()), None)
+    if place is None:
+        target = next(_stops(page), stops[0])
+    else:
+        target = stops[(place + (1 if forwards else -1)) % len(stops)]
+    target.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
 
 
 def _stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
         for item in filter(None, map(part.itemAt, range(part.count()))):
             yield from _stops(item.widget() or item.layout())
-    elif part is not None and part.isVisible():
+    elif part is not None and part.isVisible() and part.isEnabled():
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
         else:

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mipgui.gui.parts import tooltip
 from mipgui.report.exhibits import cell_text
@@ -17,6 +17,7 @@ _ROW_HEIGHT = 27
 _CELLS_AT_ONCE = 600
 _MOST_COLUMNS = 60
 _WIDEST_COLUMN = 300
+_MOST_WRAPPED_ROWS, _MOST_WRAPPED_COLUMNS = 50, 7
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -34,6 +35,7 @@ class TableView(QTableWidget):
         self.setAccessibleName(name)
         self._most_rows = most_rows
         self._rows: Sequence[Sequence[Any]] = ()
+        self._header: list[str] = []
         self._order: list[int] = []
         self._sorted_by: tuple[int, bool] | None = None
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -52,6 +54,7 @@ class TableView(QTableWidget):
         header.setResizeContentsPrecision(30)
         if sortable:
             header.sectionClicked.connect(self._sort)
+        header.sectionResized.connect(lambda: self._fit_height() if self.wordWrap() else None)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self.itemSelectionChanged.connect(lambda: self.chosen.emit(self.chosen_rows()))
@@ -67,6 +70,7 @@ class TableView(QTableWidget):
         self.resizeColumnsToContents()
         for index in range(self.columnCount()):
             self.setColumnWidth(index, min(self.columnWidth(index) + 14, _WIDEST_COLUMN))
+        self._wrap_prose()
         self._fit_height()
 
     def chosen_rows(self) -> list[int]:
@@ -88,13 +92,25 @@ class TableView(QTableWidget):
             writer.writerow(_inert(cell) if isinstance(cell, str) else cell_text(cell) for cell in cells)
         QGuiApplication.clipboard().setText(text.getvalue())
 
+    def _wrap_prose(self) -> None:
+        """Let a small table's sentences be read in full, where a large one cuts them short."""
+        small = len(self._rows) <= _MOST_WRAPPED_ROWS and len(self._header) <= _MOST_WRAPPED_COLUMNS
+        indices = range(len(self._header) * small)
+        prose = [index for index in indices if any(_is_prose(cells[index]) for cells in self._rows)]
+        self.setWordWrap(bool(prose))
+        self.horizontalHeader().setStretchLastSection(not prose)
+        for index in prose:
+            self.horizontalHeader().setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+
     def _fit_height(self) -> None:
+        height = max(1, min(len(self._rows), self._most_rows)) * _ROW_HEIGHT
+        if self.wordWrap():
+            for line in range(self.rowCount()):
+                self.setRowHeight(line, max(_ROW_HEIGHT, self.sizeHintForRow(line) + 10))
+            height = self.verticalHeader().length()
         header = self.horizontalHeader().sizeHint().height() if self._header else 0
         bar = self.horizontalScrollBar()
-        rows = max(1, min(len(self._rows), self._most_rows))
-        self.setFixedHeight(
-            header + rows * _ROW_HEIGHT + 2 + (bar.sizeHint().height() if bar.maximum() else 0)
-        )
+        self.setFixedHeight(header + height + 2 + (bar.sizeHint().height() if bar.maximum() else 0))
 
     def _sort(self, index: int) -> None:
         descending = self._sorted_by == (index, False)
@@ -103,6 +119,7 @@ class TableView(QTableWidget):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(index, Qt.SortOrder(int(descending)))
         self._show_in_order(_ordered([cells[index] for cells in self._rows], descending))
+        self._fit_height()
 
     def _show_in_order(self, order: list[int]) -> None:
         self.setRowCount(0)
@@ -133,6 +150,10 @@ def _ordered(values: Sequence[Any], descending: bool) -> list[int]:
     numeric = all(isinstance(values[index], Real) for index in present)
     key: Callable[[Any], Any] = float if numeric else lambda value: str(value).casefold()
     return sorted(present, key=lambda index: key(values[index]), reverse=descending) + sorted(missing)
+
+
+def _is_prose(cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) > 45 and cell.count(" ") > 5
 
 
 def _inert(text: str) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSettings, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from mipgui.gui.focus import follow_layout
+from mipgui.gui.focus import move_focus
 from mipgui.gui.help import show_guide
 from mipgui.gui.keeper import SAVED, SETTINGS, Keeper, libraries
 from mipgui.gui.menus import Menus
@@ -100,8 +100,9 @@ class Window(QMainWindow):
             self.page.add_files(paths)  # type: ignore[attr-defined]
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        follow_layout(self.centralWidget())
-        return super().focusNextPrevChild(forwards)
+        move_focus(self.centralWidget(), self.page, forwards)
+        self.page.area.ensureWidgetVisible(self.focusWidget())
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

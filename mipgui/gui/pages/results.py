@@ -58,6 +58,7 @@ class ResultsPage(Page):
         self._score = button(
             "Score new samples…", self._score_new_samples, tip="Apply the classifier to an unlabelled table."
         )
+        of_panel = {"Panel as a table…": exports.panel_table, "Panel as FASTA…": exports.panel_fasta}
         self._export = menu_button(
             "Export",
             {
@@ -65,12 +66,12 @@ class ResultsPage(Page):
                 "Report as PDF…": partial(exports.report, ".pdf"),
                 "All tables as an Excel workbook…": exports.workbook,
                 "Everything in a folder…": exports.everything,
-                "Panel as a table…": exports.panel_table,
-                "Panel as FASTA…": exports.panel_fasta,
+                **of_panel,
                 "Study file for the command line…": exports.study_file,
                 "Copy the methods text": exports.copy_methods,
             },
         )
+        self._of_panel = [each for each in self._export.menu().actions() if each.text() in of_panel]
         body = column(self.pending, self._content, None, spacing=14)
         self.lay_out("Results", "", body, self._score, self._export, tabs=self.tabs)
 
@@ -78,6 +79,8 @@ class ResultsPage(Page):
         study = self._document.study
         self._score.setEnabled(self._exports.available)
         self._export.setEnabled(self._exports.available)
+        for action in self._of_panel:
+            action.setEnabled(study is not None and "biomarkers" in study.results)
         self._show_pending(study)
         if study is self._study:
             return
@@ -88,7 +91,7 @@ class ResultsPage(Page):
         refill(self._content)
         if study is not None and study.results:
             refill(self._content, [label("Putting the results together…", "muted")])
-            self._task.start(lambda: (answer(study), sections(study)), self._show_sections, self._fail)
+            self._task.start(partial(_presented, study), self._show_sections, self._fail)
 
     def forward(self) -> Forward:
         return Forward("Save the report…", self._exports.report if self._exports.available else None)
@@ -129,12 +132,10 @@ class ResultsPage(Page):
         self.area.verticalScrollBar().setValue(0)
 
     def _overview(self) -> list[Part]:
-        """Each paragraph of the answer under the name of its section, beside the study's first figure."""
-        owners = {section.summary[0]: index for index, section in enumerate(self._sections)}
-        paragraphs = [
-            self._finding(owners[text]) if text in owners else Notice().say(text, "plain")
-            for text in self._answer
-        ]
+        """Each section's finding, and the rest of the answer, beside the study's first figure."""
+        openings = {section.summary[0] for section in self._sections}
+        paragraphs = [self._finding(index) for index in range(len(self._sections))]
+        paragraphs += [Notice().say(text, "plain") for text in self._answer if text not in openings]
         findings = row(column(*paragraphs, None, spacing=12), spacing=14)
         figures = (each for each in self._sections[0].exhibits if isinstance(each, FigureExhibit))
         if (first := next(figures, None)) is not None:
@@ -181,6 +182,11 @@ class ResultsPage(Page):
     def _show_scores(self, section: Section) -> None:
         self._scored, self._tab_key = (section,), section.key
         self._show_tabs()
+
+
+def _presented(study: Study) -> tuple[tuple[str, ...], tuple[Section, ...]]:
+    made = sections(study)
+    return answer(study, made), made
 
 
 def _verdict(section: Section) -> QLabel:
