@@ -96,6 +96,7 @@ def draw_group_levels(
     for column, levels in enumerate(cohorts):
         axes = add_axes(figure, theme, grid[column], x="% of reads", grid="x")
         set_log_axis(axes, "x")
+        axes.set_xticks((0.01, 1, 100) if len(cohorts) > 2 else (0.01, 0.1, 1, 10, 100))
         axes.set_xlim(FLOOR / 1.6, highest * 5)
         _draw_levels(axes, theme, names, levels)
         set_title(axes, theme, levels.cohort, 16, "(test)" if column else "(discovery)")

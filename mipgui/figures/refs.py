@@ -10,23 +10,10 @@ from matplotlib.figure import Figure
 
 from mipgui.figures.hover import label_marks
 from mipgui.figures.style import Theme, add_axes, add_legend, new_figure, set_log_axis
-from mipgui.learn.refs import Curve
+from mipgui.learn.refs import Curve, mean_curve
 
 CHOOSING = "On the samples that chose the features (runs high)"
 HELD_OUT = "On held-out samples"
-
-
-def mean_curve(curves: Sequence[Curve]) -> Curve:
-    """The runs' mean, at the sizes of the run that started with fewest features."""
-    sizes = min((curve.sizes for curve in curves), key=max)
-
-    def mean(runs: list[tuple[Sequence[int], Sequence[float]]]) -> tuple[float, ...]:
-        heights = [np.interp(np.log(sizes), np.log(x[::-1]), y[::-1]) for x, y in runs if y]
-        return tuple(np.mean(heights, axis=0).tolist()) if heights else ()
-
-    return Curve(
-        sizes, mean([(c.sizes, c.accuracy) for c in curves]), mean([(c.sizes, c.held_out) for c in curves])
-    )
 
 
 def draw_live_curves(curves: Sequence[Curve], theme: Theme) -> Figure:

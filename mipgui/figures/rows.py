@@ -67,7 +67,7 @@ def draw_aucs(rows: Sequence[Row], leading: Sequence[bool], heading: str, theme:
     lowest = min([0.42, *(each for row in rows for each in (row.value, row.low) if not math.isnan(each))])
     axes.set_xlim(lowest - 0.03, 1.01)
     axes.spines["left"].set_visible(False)
-    name_rows(axes, [row.name for row in rows])
+    name_rows(axes, [row.name for row in rows], 56)
     return figure
 
 

@@ -1,5 +1,6 @@
 """Recursive ensemble feature selection: one run, and the consensus of several."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,19 @@ class Run:
 
     curve: Curve
     ranking: np.ndarray
+
+
+def mean_curve(curves: Sequence[Curve]) -> Curve:
+    """The runs' mean, at the sizes of the run that started with fewest features."""
+    sizes = min((curve.sizes for curve in curves), key=max)
+
+    def mean(runs: list[tuple[Sequence[int], Sequence[float]]]) -> tuple[float, ...]:
+        heights = [np.interp(np.log(sizes), np.log(x[::-1]), y[::-1]) for x, y in runs if y]
+        return tuple(np.mean(heights, axis=0).tolist()) if heights else ()
+
+    return Curve(
+        sizes, mean([(c.sizes, c.accuracy) for c in curves]), mean([(c.sizes, c.held_out) for c in curves])
+    )
 
 
 def step_sizes(features: int) -> list[int]:

@@ -126,9 +126,9 @@ def auc_figure(
         key=key,
         title=title,
         caption=f"{caption} Lines are 95% intervals.",
-        how_to_read="Only a line that lies wholly to the right of 0.5 is evidence of a difference. The "
-        "coloured rows are the answer, and the grey ones are there for comparison. A row that says “within” "
-        "compares only samples that are alike in that respect.",
+        how_to_read="Only a line that lies wholly to the right of 0.5 is evidence of a difference, and not "
+        "even that where it is confounded. The coloured rows are the answer, and the grey ones are there "
+        "for comparison. A row that says “within” compares only samples that are alike in that respect.",
         numbers=pd.DataFrame([{"Model": name, **estimate_columns(estimate)} for name, estimate, _ in rows]),
         draw=partial(draw_aucs, marks, [leads for _, _, leads in rows], stamp),
     )

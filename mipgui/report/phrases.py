@@ -8,6 +8,7 @@ from mipgui.analyses.permutation import Permutations
 from mipgui.analyses.verdict import Verdict, band_of
 from mipgui.learn.classifiers import CLASSIFIERS
 from mipgui.learn.intervals import Estimate
+from mipgui.report.exhibits import VERDICT_TITLES
 from mipgui.study.study import Study
 
 UNCONFIRMED = "Unconfirmed candidates"
@@ -80,6 +81,15 @@ def stamp(
         "Simulated data" if set(cohorts) & set(simulated_cohorts(study)) else "",
     )
     return " · ".join(filter(None, warnings))
+
+
+def warning_tag(verdict: Verdict) -> str:
+    """What follows a row's name in a figure where an interval above 0.5 would mislead."""
+    return " (confounded)" if verdict.kind == "confounded" else " (exploratory)" * verdict.exploratory
+
+
+def verdict_cell(verdict: Verdict) -> str:
+    return VERDICT_TITLES[verdict.kind] + " (exploratory)" * verdict.exploratory
 
 
 def without_signal(verdict: Verdict) -> str:

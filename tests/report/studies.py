@@ -27,12 +27,18 @@ def here():
     return Job(Workers(0))
 
 
-def run(cohorts, analyses, preset="recommended", names=("case", "control"), origin="", **options):
+def run(
+    cohorts,
+    analyses,
+    preset="recommended",
+    names=("case", "control"),
+    origin="",
+    folder="/home/ann",
+    **options,
+):
     """A finished study of ``{name: cohort}``; each further keyword changes an analysis's options."""
     groups = Groups(outcome="diagnosis", case=names[:1], control=names[1:])
-    chosen = [
-        CohortSettings(n, (f"/home/ann/study/{n}/counts.tsv",), groups=groups, origin=origin) for n in cohorts
-    ]
+    chosen = [CohortSettings(n, (f"{folder}/{n}/counts.tsv",), groups=groups, origin=origin) for n in cohorts]
     settings = Settings(analyses=analyses, cohorts=tuple(chosen)).with_preset(preset)
     for analysis, changes in options.items():
         settings = settings.with_options(analysis, replace(settings.options_for(analysis), **changes))

@@ -11,7 +11,7 @@ from mipgui.analyses.checks.check import counted
 from mipgui.figures.matrix import draw_matrix
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
 from mipgui.report import phrases, protocol
-from mipgui.report.exhibits import VERDICT_TITLES, FigureExhibit, Section, TableExhibit
+from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
 from mipgui.report.performance import estimate_columns, without_empty_band
 from mipgui.report.phrases import paragraph
 from mipgui.study.study import Study
@@ -91,9 +91,7 @@ def _numbers(result: AcrossResult, rows: Sequence[tuple[str, Sequence[Cell]]]) -
             "Tested on": "itself (cross-validated)" if row == column else result.cohorts[column],
             **estimate_columns(cell.estimate),
             "Band": cell.verdict.band if cell.verdict else "",
-            "Verdict": VERDICT_TITLES[cell.verdict.kind] + " (exploratory)" * cell.verdict.exploratory
-            if cell.verdict
-            else cell.refusal,
+            "Verdict": phrases.verdict_cell(cell.verdict) if cell.verdict else cell.refusal,
         }
         for row, (trained, cells) in enumerate(rows)
         for column, cell in enumerate(cells)

@@ -7,10 +7,10 @@ import pandas as pd
 from mipgui.analyses.biomarkers import BiomarkersResult
 from mipgui.analyses.checks.check import counted
 from mipgui.analyses.search import search_recipe
-from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves, mean_curve
+from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves
 from mipgui.figures.rows import Row, draw_signed_bars
 from mipgui.learn.classifiers import LOGISTIC_C
-from mipgui.learn.refs import TREES
+from mipgui.learn.refs import TREES, mean_curve
 from mipgui.learn.validation import VALIDATORS
 from mipgui.options import options_of
 from mipgui.report import abundance, performance, phrases, protocol
@@ -29,7 +29,13 @@ _NESTED = (
 
 def section(study: Study, result: BiomarkersResult) -> Section:
     verdict, stamp = result.performance.verdict, abundance.panel_stamp(study, result)
-    models = [performance.Scored("Panel, nested", result.samples, result.performance)]
+    models = [
+        performance.Scored(
+            f"{'Panel' if verdict.signal else phrases.UNCONFIRMED}, nested",
+            result.samples,
+            result.performance,
+        )
+    ]
     exhibits = (
         _panel_table(study, result),
         _coefficients(result, stamp),

@@ -14,7 +14,7 @@ from mipgui.figures.recipes import Fitted, OptionRow, draw_options, draw_predict
 from mipgui.learn.classifiers import CLASSIFIERS
 from mipgui.learn.intervals import BOOTSTRAPS
 from mipgui.report import performance, phrases, protocol
-from mipgui.report.exhibits import VERDICT_TITLES, FigureExhibit, RowFigure, Section, TableExhibit
+from mipgui.report.exhibits import FigureExhibit, RowFigure, Section, TableExhibit
 from mipgui.report.phrases import auc_text, classifier_name, joined, paragraph
 from mipgui.study.study import Study
 
@@ -217,7 +217,7 @@ def _other_cohorts(result: CompareResult) -> tuple[TableExhibit, ...]:
             "Cohort": each.cohort,
             "Best recipe": _recipe_name(each.rows[0]),
             **performance.estimate_columns(each.corrected),
-            "Verdict": VERDICT_TITLES[each.verdict.kind] + " (exploratory)" * each.verdict.exploratory,
+            "Verdict": phrases.verdict_cell(each.verdict),
         }
         for each in result.cohorts
     )

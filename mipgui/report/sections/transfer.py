@@ -12,7 +12,7 @@ from mipgui.data.overlaps import MIN_OVERLAP
 from mipgui.learn.intervals import Estimate
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
 from mipgui.report import abundance, performance, phrases, protocol
-from mipgui.report.exhibits import VERDICT_TITLES, FigureExhibit, Section, TableExhibit
+from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
 from mipgui.report.panel import is_confirmed, name_column, titled
 from mipgui.report.phrases import auc_text, cohort_name, joined, paragraph
 from mipgui.report.validation import validation_rows
@@ -125,7 +125,9 @@ def _auc_figure(result: TransferResult, found: BiomarkersResult | None, stamp: s
             rows.append((cohort, None, False))
         for model in _models(tested, found):
             leads, name = model.performance is tested.headline, f"{cohort}: {model.name.lower()}"
-            rows.append((name, model.performance.estimate, leads))
+            rows.append(
+                (name + phrases.warning_tag(model.performance.verdict), model.performance.estimate, leads)
+            )
             rows += performance.within_rows(model.performance, f"{name}, ") if leads else []
     caption = f"Models trained on {result.discovery} and scored, untouched, in each test cohort."
     return performance.auc_figure("transfer-aucs", "The AUC in each test cohort", caption, rows, stamp)
@@ -154,7 +156,7 @@ def _model_table(result: TransferResult, found: BiomarkersResult | None) -> Tabl
             "Cohort": tested.samples.cohort,
             "Model": model.name.replace("Candidates", phrases.UNCONFIRMED),
             **performance.metric_columns(model.performance, _is_signal(tested)),
-            "Verdict": VERDICT_TITLES[model.performance.verdict.kind],
+            "Verdict": phrases.verdict_cell(model.performance.verdict),
         }
         for tested in result.cohorts
         for model in _models(tested, found)
