@@ -4,6 +4,7 @@ import pytest
 
 from mipgui.errors import InputError
 from mipgui.reads.rscript import find_r
+from tests.gui.conftest import dressed, picks, user  # noqa: F401
 
 
 @pytest.fixture(scope="session")

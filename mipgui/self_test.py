@@ -1,0 +1,178 @@
+"""Proof that an installed copy works: each library that it carries is made to do its real job once."""
+
+import bz2
+import gzip
+import logging
+import lzma
+import os
+import sys
+import tempfile
+import time
+import traceback
+import zipfile
+from collections.abc import Callable
+from dataclasses import replace
+from logging.handlers import BufferingHandler
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+import rdata
+from scipy.sparse import csr_array
+
+from mipgui import __version__
+from mipgui.data.load import load_cohort
+from mipgui.jobs import Job, Workers
+from mipgui.learn.classifiers import CLASSIFIERS
+from mipgui.locations import resource
+from mipgui.report.export import write_workbook
+from mipgui.report.results import write_pdf, write_results
+from mipgui.report.sections import sections
+from mipgui.study.opening import open_example
+from mipgui.study.run import figures_of_merit, run_study
+from mipgui.study.saved import open_study, save_study
+from mipgui.system_check import window_problem
+
+_STUDY = "étude.mipgui"
+_PATIENCE_SECONDS = 300
+
+
+class _Failed(Exception):
+    """A check gave a wrong answer."""
+
+
+def run() -> int:
+    """Print a line for each check, and give 0 if all pass."""
+    print(f"mipgui {__version__} self-test", flush=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="mipgui ", ignore_cleanup_errors=True) as name,
+        Workers(2) as workers,
+    ):
+        workers.warm()
+        for check in (_read_formats, _analyse, _write_report, _open_window):
+            try:
+                print(f"ok      {check(Path(name), workers)}", flush=True)
+            except Exception:
+                print(f"FAILED  {traceback.format_exc()}", flush=True)
+                return 1
+    print("The self-test passed.")
+    return 0
+
+
+def _require(holds: object, failure: str) -> None:
+    if not holds:
+        raise _Failed(failure)
+
+
+def _read_formats(folder: Path, workers: Workers) -> str:
+    table = pd.read_csv(resource("example", "simulated_a", "counts.tsv"), sep="\t", index_col=0).iloc[
+        :40, :12
+    ]
+    files = _write_formats(table, folder)
+    for path in files:
+        cohort = load_cohort([path])
+        ids = [feature.id for feature in cohort.features]
+        read = pd.DataFrame(cohort.counts.toarray().T, index=ids, columns=list(cohort.samples))
+        _require(np.array_equal(read.reindex_like(table), table), f"{path.name} was misread.")
+    return f"read {', '.join(path.suffix for path in files)}"
+
+
+def _write_formats(table: pd.DataFrame, folder: Path) -> list[Path]:
+    """The same table, features in rows, in every binary format."""
+    files = {
+        suffix: folder / f"table.{suffix}" for suffix in ("biom", "qza", "xlsx", "rds", "gz", "bz2", "xz")
+    }
+    with h5py.File(files["biom"], "w") as biom:
+        biom["observation/ids"], biom["sample/ids"] = list(table.index), list(table.columns)
+        for part in ("data", "indices", "indptr"):
+            values = getattr(csr_array(table.to_numpy().T), part)
+            biom.create_dataset(f"sample/matrix/{part}", data=values, compression="gzip")
+    with zipfile.ZipFile(files["qza"], "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("table/metadata.yaml", "type: FeatureTable[Frequency]\n")
+        archive.write(files["biom"], "table/data/feature-table.biom")
+    table.to_excel(files["xlsx"], engine="xlsxwriter")
+    rdata.write_rds(files["rds"], table.set_axis(table.index.astype(object)).astype(float))
+    text = table.to_csv(sep="\t").encode()
+    for suffix, packer in {"gz": gzip, "bz2": bz2, "xz": lzma}.items():
+        files[suffix].write_bytes(packer.compress(text))
+    return list(files.values())
+
+
+def _analyse(folder: Path, workers: Workers) -> str:
+    example = open_example()
+    settings = replace(example.settings, cohorts=example.settings.cohorts[:2])
+    lighter: dict[str, dict[str, object]] = {
+        "classify": {"others": tuple(CLASSIFIERS), "repeats": 1},
+        "biomarkers": {"runs": 2},
+        "transfer": {"random_panels": 0},
+    }
+    for name, changes in lighter.items():
+        settings = settings.with_options(name, replace(settings.options_for(name), **changes))
+    study = run_study(replace(example, settings=settings, cohorts=example.cohorts[:2]), Job(workers))
+    merit = figures_of_merit(study)
+    _require(merit["classify"]["signal"], "The signal that is planted in the example was not found.")
+    save_study(study, folder / _STUDY)
+    _require(figures_of_merit(open_study(folder / _STUDY)) == merit, "The saved study came back changed.")
+    auc = merit["classify"]["auc"]
+    return f"ran every classifier on {workers.count} workers (AUC {auc:.3f}), and saved the study"
+
+
+def _write_report(folder: Path, workers: Workers) -> str:
+    study, results = open_study(folder / _STUDY), folder / "results"
+    write_results(study, results, Job(workers))
+    write_pdf(study, results / "report.pdf", Job(workers))
+    write_workbook(sections(study), results / "tables.xlsx")
+    written = {path.suffix for path in results.rglob("*.*") if path.stat().st_size}
+    missing = {".html", ".pdf", ".png", ".svg", ".csv", ".xlsx", ".json"} - written
+    _require(not missing, f"Nothing was written as {', '.join(missing)}.")
+    return "drew the figures, and wrote the report and the tables"
+
+
+def _open_window(folder: Path, workers: Workers) -> str:
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    _require(not (problem := window_problem()), str(problem))
+    from PySide6.QtCore import QSettings
+    from PySide6.QtGui import QPixmap
+
+    from mipgui.gui.app import make_application
+    from mipgui.gui.figure_view import FigureView
+    from mipgui.gui.steps import STEPS
+    from mipgui.gui.window import Window
+
+    # The user's own list of recent studies and window size stay as they are.
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    application = make_application()
+    errors = BufferingHandler(capacity=1000)
+    errors.setLevel(logging.ERROR)
+    logging.getLogger().addHandler(errors)
+    sys.excepthook = lambda kind, error, trace: logging.error("In the window", exc_info=error)
+    window = Window(workers)
+    window.show()
+    window.keeper.open(folder / _STUDY)
+    _settle(application.processEvents)
+    for step, name in enumerate(STEPS):
+        window.go(step)
+        _settle(application.processEvents)
+        _require(window.step == step, f"The {name} page did not open. {window.problem.text()}")
+    drawn = any(view.image is not None for view in window.page.findChildren(FigureView))
+    window.close()
+    _settle(application.processEvents)
+    _require(not errors.buffer, "\n".join(map(errors.format, errors.buffer)))
+    _require(drawn, "The Results page shows no figure.")
+    _require(not QPixmap(str(resource("icon.svg"))).isNull(), "The window's icons cannot be drawn.")
+    return f"opened the window ({application.platformName()}) on every page"
+
+
+def _settle(process_events: Callable[[], None]) -> None:
+    """Let the window work until it has been idle for a moment."""
+    from mipgui.gui.tasks import all_idle
+
+    deadline, quiet = time.monotonic() + _PATIENCE_SECONDS, 0
+    while quiet < 10:
+        _require(time.monotonic() < deadline, "The window never finished its work.")
+        process_events()
+        time.sleep(0.01)
+        quiet = quiet + 1 if all_idle() else 0
