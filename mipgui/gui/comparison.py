@@ -47,7 +47,7 @@ class Comparison(QWidget):
         self.outcome.edited.connect(self._choose_outcome)
         self.sides = Sides()
         self.sides.edited.connect(lambda case, control: self._edit(case=case, control=control))
-        self.problem = Notice()
+        self.problem = Notice("These choices cannot be used")
         has_metadata = bool(len(cohort.metadata.columns))
         assign = button("Type or paste the groups…", self._assign, "quiet" if has_metadata else "primary")
         outcome = field(options_of(Groups)["outcome"], self.outcome)
@@ -79,7 +79,8 @@ class Comparison(QWidget):
             outcome_values(self._labelled(groups), groups.outcome) if known else {}, groups
         )
         # An unfinished choice needs a prompt, not an error.
-        self.problem.say(problem if groups.case and groups.control else "")
+        restart = {"Start again": lambda: self.edited.emit(suggest_groups(self.cohort))}
+        self.problem.say(problem if groups.case and groups.control else "", "problem", restart)
         self._show_titles(self._in_force())
         self._show_refinements()
 

@@ -70,7 +70,7 @@ class Document(QObject):
         for draft in self.drafts:
             self._prepare(draft, reread=draft.cohort is None)
         if not self.drafts:
-            self.drafts.append(Draft(CohortSettings("My cohort"), Task(self)))
+            self.drafts.append(Draft(CohortSettings("Cohort 1"), Task(self)))
         self.current = self.drafts[0]
         self._assemble()
 
@@ -127,7 +127,7 @@ class Document(QObject):
 
     def add_cohort(self) -> None:
         taken = {draft.settings.name for draft in self.drafts}
-        name = next(name for number in count(1) if (name := f"Test cohort {number}") not in taken)
+        name = next(name for number in count(len(taken) + 1) if (name := f"Cohort {number}") not in taken)
         self.drafts.append(Draft(CohortSettings(name), Task(self)))
         self.select(self.drafts[-1])
 

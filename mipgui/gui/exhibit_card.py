@@ -68,9 +68,11 @@ class TableCard(QFrame):
         self._exports = exports
         self._task = Task(self)
         self._chosen = column()
-        self.table = table = _table(exhibit, 7 if exhibit.row_figure else 12)
+        self.table = table = _table(exhibit, 14)
         heading = row(label(exhibit.title, "heading"))
-        layout = column(heading, table, self._chosen, label(exhibit.caption, "muted"), margin=16)
+        self._beside = row(column(table, None), self._chosen, spacing=12)
+        self._beside.setStretch(0, 2)
+        layout = column(heading, self._beside, label(exhibit.caption, "muted"), margin=16)
         if (recipe_of := exhibit.recipe_of) is not None:
             use = button("Use this recipe", lambda: use_recipe(*recipe_of(table.chosen_rows()[0])))
             use.setEnabled(False)
@@ -90,16 +92,20 @@ class TableCard(QFrame):
             self._task.start(
                 partial(row_figure.show, rows[: row_figure.most_rows]),
                 self._show_figure,
-                lambda message: refill(self._chosen, [Notice().say(message)]),
+                lambda message: self._show_beside(Notice().say(message)),
             )
 
     def _show_figure(self, exhibit: FigureExhibit) -> None:
         shown, earlier = FigureCard(exhibit, self._exports), self.findChild(FigureView)
         if earlier is None:
-            scroll_to(self.table)
+            scroll_to(self)
         else:
             shown.view.setFixedHeight(earlier.height())
-        refill(self._chosen, [shown])
+        self._show_beside(shown)
+
+    def _show_beside(self, widget: QWidget) -> None:
+        self._beside.setStretch(1, 3)
+        refill(self._chosen, [widget, None])
 
 
 def exhibit_card(

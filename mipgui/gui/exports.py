@@ -43,6 +43,7 @@ class Exports(QObject):
 
     said = Signal(str)
     failed = Signal(str)
+    written = Signal(object)
 
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document)
@@ -169,4 +170,4 @@ class Exports(QObject):
         task.start(work, done, self.failed.emit)
 
     def _saved(self, path: Path, result: object) -> None:
-        self.said.emit(f"Saved {path.name} in {path.parent}")
+        self.written.emit(path)

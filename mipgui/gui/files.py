@@ -1,12 +1,13 @@
 """File dialogs that remember their folder, and plain questions."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from mipgui.gui.parts import literal
+from mipgui.gui.parts import button, column, label, row
 
 
 def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
@@ -47,17 +48,20 @@ def may_replace(parent: QWidget, what: str) -> bool:
 
 def ask(parent: QWidget, question: str, detail: str, answers: Sequence[str]) -> str:
     """The answer that the user picks. The first is the default, and closing the box gives the last."""
-    box = QMessageBox(parent)
+    box = QDialog(parent)
     box.setWindowTitle("mipgui")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{detail}")
-    buttons = [box.addButton(literal(answer), QMessageBox.ButtonRole.ActionRole) for answer in answers]
-    buttons[0].setProperty("role", "primary")
-    box.setDefaultButton(buttons[0])
-    box.setEscapeButton(buttons[-1])
-    box.exec()
-    pairs = zip(answers, buttons, strict=True)
-    picked = next((answer for answer, each in pairs if each is box.clickedButton()), answers[-1])
+    box.setFixedWidth(460)
+    buttons = [
+        button(answer, partial(box.done, number), "primary" if number == 1 else "")
+        for number, answer in enumerate(answers, 1)
+    ]
+    box.setLayout(
+        column(label(question, "heading"), label(detail), row(None, *buttons), spacing=14, margin=22)
+    )
+    for each in buttons:
+        each.setAutoDefault(True)
+    buttons[0].setDefault(True)
+    picked = answers[box.exec() - 1]
     box.deleteLater()
     return picked
 

@@ -113,7 +113,7 @@ class Keeper(QObject):
         if wizard is None or not (wizard.document.modified or wizard.runner.running):
             then()
             return
-        detail = "Otherwise the changes since it was last saved are lost."
+        detail = "Unsaved choices and results will be lost."
         if wizard.runner.running:
             detail = f"The run will be stopped. Saving keeps the analyses that have finished. {detail}"
         question = f"Save “{wizard.document.name}” first?"

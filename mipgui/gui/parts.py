@@ -22,6 +22,8 @@ from PySide6.QtWidgets import (
 
 from mipgui.locations import resource
 
+_WIDEST_TIP = 90
+
 Part = QWidget | QLayout | None
 """None stands for a stretch."""
 
@@ -84,7 +86,8 @@ def literal(text: str) -> str:
 
 def tooltip(text: str) -> str:
     """For tooltips, which take anything that looks like HTML to be HTML."""
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+    wrap = "pre-wrap" if any(len(line) > _WIDEST_TIP for line in text.splitlines()) else "pre"
+    return f"<p style='white-space: {wrap}'>{html.escape(text)}</p>" if text else ""
 
 
 def column(*parts: Part, spacing: int = 10, margin: int = 0) -> QBoxLayout:

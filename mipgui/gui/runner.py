@@ -64,6 +64,7 @@ class Runner(QObject):
             self._recovery.keep(so_far, name)
             report(so_far)
 
+        self._recovery.keep(study, name)
         run_study(study, Job(self.workers, report, stop), finished)
 
     def _hear(self, news: Progress | Study) -> None:

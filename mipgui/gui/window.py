@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QSettings, QSize, QTimer, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from mipgui.gui.focus import move_focus
@@ -16,6 +16,7 @@ from mipgui.gui.menus import Menus
 from mipgui.gui.pages.page import Forward, Page
 from mipgui.gui.pages.start import StartPage
 from mipgui.gui.parts import Notice, boxed, button, column, label, row
+from mipgui.gui.recovery import abandoned_studies
 from mipgui.gui.steps import DATA, RESULTS, RUN, START, STEPS, StepList
 from mipgui.gui.tasks import Task
 from mipgui.jobs import Workers
@@ -140,7 +141,7 @@ class Window(QMainWindow):
         footer = row(guide, self.status, self.back, self.forward, spacing=10)
         footer.setContentsMargins(20, 10, 28, 10)
         notices = column(self._locked, self.problem)
-        notices.setContentsMargins(28, 0, 28, 8)
+        notices.setContentsMargins(28, 8, 28, 8)
         right = column(self._stack, notices, boxed(footer, "footer"), spacing=0)
         right.setStretch(0, 1)
         self.setCentralWidget(boxed(row(self.steps, right, spacing=0)))
@@ -153,7 +154,17 @@ class Window(QMainWindow):
             self._stack.removeWidget(page)
             page.deleteLater()
         self.keeper.wizard.runner.completed.connect(lambda: self.go(RESULTS) if self.step == RUN else None)
+        self.keeper.wizard.exports.written.connect(self._offer_to_open)
         self.go(RESULTS if self.reachable(RESULTS) else DATA)
+        if abandoned_studies():
+            show = {"Show it": partial(self.go, START)}
+            self.problem.say("Unsaved work from an earlier time is waiting to be recovered.", "warning", show)
+
+    def _offer_to_open(self, path: Path) -> None:
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
+        self._say("")
+        actions = {"Open it": show, "Dismiss": partial(self.problem.say, "")}
+        self.problem.say(f"Saved {path.name} in {path.parent}", "good", actions)
 
     def _say(self, text: str) -> None:
         self._said = text

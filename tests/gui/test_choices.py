@@ -38,15 +38,15 @@ def test_cohorts_are_added_renamed_promoted_and_removed(user, files):
     user.click("Add a test cohort")
     assert user.window.forward.isEnabled() and len(user.document.study.cohorts) == 1
     user.drop(files[0].parent)
-    user.type("Cohort name", "My cohort")
+    user.type("Cohort name", "Cohort 1")
     assert user.sees("already named")
     user.type("Cohort name", "R&D")
     user.click("Make it the discovery cohort")
-    assert [each.name for each in user.document.study.grouped] == ["R&D", "My cohort"]
+    assert [each.name for each in user.document.study.grouped] == ["R&D", "Cohort 1"]
     assert user.window.page.tabs.tabText(0) == "R&&D (discovery)"
     user.when_asked("Remove")
     user.click("Remove cohort")
-    assert [each.name for each in user.document.study.grouped] == ["My cohort"]
+    assert [each.name for each in user.document.study.grouped] == ["Cohort 1"]
 
 
 def test_sides_swap_and_samples_are_narrowed_and_left_out(user, files):

@@ -80,7 +80,7 @@ def test_a_study_reopens_without_its_files_and_reruns_identically(user, files, p
     user.step("Start")
     user.click("unrun.mipgui")
     assert not user.document.study.results
-    user.drop(tmp_path / "home")
+    user.drop(tmp_path / "another.tsv")
     assert user.sees("safe in the study")
     user.step("Run")
     user.click("Run")

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from mipgui.data.groups import Groups
 from mipgui.data.load import Examined, ExaminedFile
 from mipgui.data.reading import ROLES, FileReading, Reading
 from mipgui.gui.controls import Text
@@ -42,6 +43,7 @@ _FORMATS = (
 _DISCOVERY = "The classifier and the biomarkers are learned from this cohort."
 _TEST = "Kept apart, to test what was learned from the discovery cohort."
 _MOST_IDS_LISTED = 200
+_MOST_FILES_LISTED = 8
 
 
 class DataPage(Page):
@@ -171,27 +173,35 @@ class DataPage(Page):
         if draft.is_empty:
             return [self._drop_zone(large=True)]
         examined = draft.examined
-        lines: list[QWidget] = []
         if examined is None and draft.cohort is not None:
-            lines = [_file_line(each.name, each.summary) for each in draft.cohort.sources]
+            lines = [partial(_file_line, each.name, each.summary) for each in draft.cohort.sources]
         else:
-            for name in draft.settings.files:
-                found = [each for each in examined.files if each.path == Path(name)] if examined else []
-                remove = partial(self._remove_button, name)
-                lines += [self._file(each, remove()) for each in found] or [
-                    _file_line(Path(name).name, "", remove())
-                ]
-        ruled = [part for line in lines for part in (rule(), line)][1:]
-        return [card(*ruled, spacing=8), *self._joining(draft), self._drop_zone(large=False)]
+            found = sorted(examined.files if examined else (), key=lambda file: not file.problem)
+            unseen = set(map(Path, draft.settings.files)) - {file.path for file in found}
+            lines = [partial(self._file, file) for file in found if str(file.path) in draft.settings.files]
+            lines += [partial(self._unread_file, path) for path in sorted(unseen)]
+        parts = _ruled(lines[:_MOST_FILES_LISTED])
+        if rest := lines[_MOST_FILES_LISTED:]:
+            clear = button("Remove all", partial(self._keep_files, ()), "quiet")
+            more = Fold(f"{len(rest):,} more", lambda: boxed(column(*_ruled(rest), spacing=8)))
+            parts += [rule(), more, row(None, clear)]
+        return [card(*parts, spacing=8), *self._joining(draft), self._drop_zone(large=False)]
 
-    def _remove_button(self, name: str) -> QWidget:
-        others = tuple(each for each in self._draft.settings.files if each != name)
-        origin = self._draft.settings.origin if others else ""
-        made = button("Remove", partial(self._change, files=others, origin=origin), "quiet")
-        made.setAccessibleName(f"Remove {Path(name).name}")
+    def _keep_files(self, files: tuple[str, ...]) -> None:
+        # With no file left, nothing that was said about them should bind the next ones.
+        afresh = {"reading": Reading(), "groups": Groups(), "origin": ""}
+        self._change(files=files, **({} if files else afresh))
+
+    def _remove_button(self, path: Path) -> QWidget:
+        others = tuple(each for each in self._draft.settings.files if Path(each) != path)
+        made = button("Remove", partial(self._keep_files, others), "quiet")
+        made.setAccessibleName(f"Remove {path.name}")
         return made
 
-    def _file(self, file: ExaminedFile, remove: QWidget) -> QWidget:
+    def _unread_file(self, path: Path) -> QWidget:
+        return _file_line(path.name, "", self._remove_button(path))
+
+    def _file(self, file: ExaminedFile) -> QWidget:
         role = file.reading.role
         tone = "problem" if file.problem else "plain" if role in ("auto", "ignore") else "good"
         names = {**ROLES, "auto": "Not recognised", "ignore": "Not used"}
@@ -200,7 +210,7 @@ class DataPage(Page):
             "Preview and correct", partial(correction, file, corrected, partial(self._correct, file.name))
         )
         fold.set_open(file.name == self._unfolded)
-        line = _file_line(file.name, file.summary, badge(names[role], tone), remove)
+        line = _file_line(file.name, file.summary, badge(names[role], tone), self._remove_button(file.path))
         repeated = self._draft.examined is not None and file.problem == self._draft.examined.problem
         return boxed(column(line, Notice().say("" if repeated else file.problem), fold, spacing=2))
 
@@ -257,6 +267,10 @@ def cohort_names(drafts: Sequence[Draft], is_sound: Callable[[Draft], object]) -
         + " – needs attention" * (not is_sound(draft))
         for draft in drafts
     ]
+
+
+def _ruled(lines: Sequence[Callable[[], QWidget]]) -> list[Part]:
+    return [part for make in lines for part in (rule(), make())][1:]
 
 
 def _file_line(name: str, summary: str, *beside: Part) -> QWidget:

@@ -112,7 +112,7 @@ def _prompt(draft: Draft) -> str:
         return (
             "No file describes these samples. Type or paste their groups, or go back and add a sample sheet."
         )
-    if not groups.outcome:
+    if groups.outcome not in draft.cohort.metadata.columns and not groups.assigned:
         return "Choose the column that says which group each sample is in."
     if not (groups.case and groups.control):
         return "Mark at least one value as Case and one as Control. Cases are the condition that you study."

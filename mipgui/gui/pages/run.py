@@ -169,9 +169,8 @@ class RunPage(Page):
             if (grouped := draft.grouped) is not None:
                 cases = int(grouped.is_case.sum())
                 lines.append(
-                    f"{'Test' if place else 'Discovery'} cohort {grouped.name}: {cases:,} "
-                    f"{grouped.case_name} (cases) against {len(grouped.is_case) - cases:,} "
-                    f"{grouped.control_name} (controls)."
+                    f"{grouped.name} ({'test' if place else 'discovery'}): {cases:,} cases ({grouped.case_name}) "
+                    f"and {len(grouped.is_case) - cases:,} controls ({grouped.control_name})."
                 )
         self._cohorts.setText("\n".join(lines))
 

@@ -65,10 +65,11 @@ class StartPage(Page):
             ),
             spacing=14,
         )
+        self._journey = _Journey()
         welcome = column(
             label("Do your two groups differ, and in which bacteria?", "display"), label(_WELCOME, "lead")
         )
-        body = column(None, self._recovered, welcome, _Journey(), ways, self._recent, None, spacing=24)
+        body = column(None, self._recovered, welcome, self._journey, ways, self._recent, None, spacing=24)
         body.setContentsMargins(56, 24, 44, 24)
         self.area = scrolling(body)
         self.setLayout(column(self.area))
@@ -76,6 +77,7 @@ class StartPage(Page):
     def refresh(self) -> None:
         refill(self._recovered, [self._offer(each) for each in abandoned_studies()])
         recent = [self._link(path) for path in recent_studies()]
+        self._journey.setHidden(bool(recent))
         refill(self._recent, [card(label("Recent studies", "heading"), *recent, spacing=4)] if recent else [])
 
     def forward(self) -> Forward:
@@ -90,7 +92,7 @@ class StartPage(Page):
 
         return Notice().say(
             f"mipgui closed before “{abandoned.name}” was saved. The work was kept, as it stood on "
-            f"{abandoned.when:%d %B at %H:%M}, with every finished analysis.",
+            f"{abandoned.when.day} {abandoned.when:%B at %H:%M}.",
             "warning",
             {"Recover": partial(self._keeper.recover, abandoned), "Discard": discard},
         )
