@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 
 from mipgui.figures.hover import label_cells
@@ -23,12 +23,13 @@ def draw_matrix(
     width = max(4.6, 2.2 + (0.62 if many else 0.95) * len(columns))
     figure = new_figure(theme, 1.0 + 0.55 * len(rows) + 0.8 * many, heading, width)
     axes = add_axes(figure, theme, x="Tested on", y="Trained on")
-    shades = LinearSegmentedColormap.from_list("auc", [theme.grid, theme.accent])
+    # The shades stop half way to the accent, so that one colour of text reads on all of them.
+    strongest = np.mean([to_rgb(theme.grid), to_rgb(theme.accent)], axis=0)
+    shades = LinearSegmentedColormap.from_list("auc", [to_rgb(theme.grid), tuple(strongest)])
     image = axes.imshow(aucs, cmap=shades, vmin=0.5, vmax=1.0, aspect="auto", interpolation="none")
     label_cells(image, [f"Trained on {name}" for name in rows], [f"Tested on {name}" for name in columns])
-    for (row, column), auc in np.ndenumerate(aucs):
-        colour = theme.background if auc > 0.84 else theme.text
-        axes.text(column, row, texts[row][column], ha="center", va="center", color=colour, fontsize=8.5)
+    for row, column in np.ndindex(aucs.shape):
+        axes.text(column, row, texts[row][column], ha="center", va="center", color=theme.text, fontsize=8.5)
     axes.hlines(np.arange(1, len(rows)) - 0.5, -0.5, len(columns) - 0.5, theme.background, linewidth=2)
     axes.vlines(np.arange(1, len(columns)) - 0.5, -0.5, len(rows) - 0.5, theme.background, linewidth=2)
     name_rows(axes, rows, 24)

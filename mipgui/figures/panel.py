@@ -99,7 +99,7 @@ def draw_group_levels(
         axes.set_xticks((0.01, 1, 100) if len(cohorts) > 2 else (0.01, 0.1, 1, 10, 100))
         axes.set_xlim(FLOOR / 1.6, highest * 5)
         _draw_levels(axes, theme, names, levels)
-        set_title(axes, theme, levels.cohort, 16, "(test)" if column else "(discovery)")
+        set_title(axes, theme, levels.cohort, 16, "test" if column else "discovery")
         axes.spines["left"].set_visible(False)
         name_rows(axes, names if column == 0 else [], 42)
         axes.set_ylim(len(names) - 0.4, -0.6)
@@ -126,10 +126,10 @@ def _draw_levels(axes: Axes, theme: Theme, names: Sequence[str], levels: GroupLe
         label_marks(
             dots, [f"{name}\n{side}: {value:.2g}%" for name, value in zip(names, values, strict=True)]
         )
-    for agrees, marker, colour in ((True, _TICK, theme.accent), (False, "x", theme.muted)):
+    for agrees, mark, colour in ((True, _TICK, theme.accent), (False, "x", theme.muted)):
         marked = [row for row, each in enumerate(levels.agrees) if each is agrees]
         style = {
-            "marker": marker,
+            "marker": mark,
             "color": colour,
             "markersize": 6 if agrees else 4,
             "markerfacecolor": "none",

@@ -25,7 +25,7 @@ _MOST_COLUMNS = 4
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """One cohort's values. ``note`` goes under the title; with no samples it stands in their place."""
+    """One cohort's values. ``note`` goes under the title."""
 
     title: str
     case_name: str
@@ -72,7 +72,7 @@ def _zero_level(values: np.ndarray) -> float:
 def _draw_strip(axes: Axes, theme: Theme, strip: Strip, zero: float | None, width: int) -> None:
     names = []
     for position, (is_case, name) in enumerate(((False, strip.control_name), (True, strip.case_name))):
-        rows = np.flatnonzero(strip.is_case == is_case)
+        rows = np.flatnonzero(strip.is_case == is_case).tolist()
         names.append(wrapped(name, min(width // 2, 16)) + (f"\nn = {len(rows):,}" if len(rows) else ""))
         if not len(rows):
             continue

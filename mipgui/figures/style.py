@@ -133,7 +133,7 @@ def add_axes(
 
 def set_title(axes: Axes, theme: Theme, title: str, width: int = 34, note: str = "") -> None:
     """Name one of several panels, with a note on a line of its own."""
-    text = "\n".join(wrapped(line, width) for line in (title, note) if line)
+    text = "\n".join(wrapped(line, width) for line in (title, note and f"({note})") if line)
     # A given y spares matplotlib a search for it at every draw.
     axes.set_title(text, color=theme.text, fontsize=9, y=1.0)
 
@@ -173,7 +173,7 @@ def set_log_axis(axes: Axes, which: str, steps: tuple[float, ...] = (1.0,)) -> N
     axis.set_major_formatter(plain_number)
 
 
-def plain_number(value: float, position: int | None = None) -> str:
+def plain_number(value: float, position: float | None = None) -> str:
     """Three figures at most after the point and no exponent; it serves as a tick formatter."""
     if abs(value) >= 100:
         return f"{value:,.0f}"

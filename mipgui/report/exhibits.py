@@ -98,10 +98,9 @@ def cell_text(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, int | np.integer):
         return f"{value:,}"
-    if isinstance(value, float | np.floating):
-        if math.isnan(value):
-            return "–"
-        if abs(value) >= 1000:
+    if isinstance(value, float | np.floating) and not math.isnan(value):
+        size = abs(float(value))
+        if size >= 1000:
             return f"{value:,.0f}"
-        return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value + 0.0:.3f}"
+        return f"{value:.1e}" if 0 < size < 0.0005 else f"{value + 0.0:.3f}"
     return "–" if pd.isna(value) else str(value)

@@ -141,7 +141,7 @@ def details(
 
     ``note`` ends every caption.
     """
-    exhibits = [
+    exhibits: list[FigureExhibit | TableExhibit] = [
         _confusion(f"{key}-confusion", models),
         _precision_recall(f"{key}-precision-recall", models, stamp),
         *_calibration(f"{key}-calibration", models, stamp),

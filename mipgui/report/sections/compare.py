@@ -30,7 +30,7 @@ def section(study: Study, result: CompareResult) -> Section:
     )
     classifiers = list(discovery.coefficients)
     extremes = _roc_figure(discovery, stamp, sorted({0, len(discovery.rows) - 1}))
-    exhibits = (
+    exhibits: tuple[FigureExhibit | TableExhibit, ...] = (
         _recipe_table(discovery, stamp),
         *(_coefficient_figure(result, name, overall) for name in classifiers),
         *(_mean_figure(result, name, overall) for name in classifiers),

@@ -1,5 +1,6 @@
 """Does it hold in someone else's cohort?"""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -27,7 +28,7 @@ _MATCHING = {
 
 
 def section(study: Study, result: TransferResult) -> Section:
-    found: BiomarkersResult | None = study.results.get("biomarkers")
+    found, result = _with_current_panel(study, result)
     headlines = [
         performance.Scored(t.samples.cohort, t.samples, t.headline) for t in result.cohorts if t.headline
     ]
@@ -49,6 +50,16 @@ def section(study: Study, result: TransferResult) -> Section:
     kinds = {each.performance.verdict.kind for each in headlines}
     verdict = kinds.pop() if len(kinds) == 1 and len(headlines) == len(result.cohorts) else ""
     return Section("transfer", "Transfer", verdict, summary, tuple(exhibits))
+
+
+def _with_current_panel(
+    study: Study, result: TransferResult
+) -> tuple[BiomarkersResult | None, TransferResult]:
+    """The panel's result, and the transfer's less whatever rests on a panel that is no longer at hand."""
+    if "biomarkers" in study.results:
+        return study.results["biomarkers"], result
+    cohorts = [replace(tested, panel=None, matches=(), validation=()) for tested in result.cohorts]
+    return None, replace(result, cohorts=tuple(cohorts))
 
 
 def _model_name(found: BiomarkersResult | None) -> str:
@@ -243,7 +254,7 @@ def _validation_table(result: TransferResult, found: BiomarkersResult, members: 
 
 
 def methods(study: Study, result: TransferResult) -> str:
-    found: BiomarkersResult | None = study.results.get("biomarkers")
+    found, result = _with_current_panel(study, result)
     ways = {
         way: [t.samples.cohort for t in result.cohorts if t.matched_by == key]
         for key, way in _MATCHING.items()

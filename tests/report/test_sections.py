@@ -1,0 +1,224 @@
+import re
+from dataclasses import replace
+
+import pytest
+from matplotlib.text import Text
+
+from mipgui.analyses.registry import ANALYSES
+from mipgui.data.simulation import simulate
+from mipgui.figures.style import LIGHT
+from mipgui.learn.intervals import Estimate
+from mipgui.report.exhibits import FigureExhibit
+from mipgui.report.methods import methods_text
+from mipgui.report.phrases import auc_text
+from mipgui.report.prediction import prediction_section
+from mipgui.report.sections import answer, sections
+from mipgui.study.run import run_study, score_new_samples
+from tests.report import studies
+from tests.report.studies import exhibits_of, sections_of
+
+BAND = re.compile(r"; (sufficient|good|very good|excellent)\)")
+
+
+def with_result(study, name, **changes):
+    finished = study.finished[name]
+    return replace(
+        study,
+        finished={**study.finished, name: replace(finished, result=replace(finished.result, **changes))},
+    )
+
+
+def test_every_analysis_has_a_section_with_explained_exhibits():
+    made = sections_of(studies.clear())
+    assert list(made) == [*ANALYSES, "data"]
+    exhibits = [each for section in made.values() for each in section.exhibits]
+    assert len({each.key for each in exhibits}) == len(exhibits)
+    for each in exhibits:
+        assert re.fullmatch(r"[a-z0-9-]+", each.key)
+        assert each.title and each.caption and each.how_to_read and len(each.numbers), each.key
+
+
+def test_a_signal_is_answered_with_its_auc_and_band():
+    study = studies.clear()
+    headline = study.results["classify"].headline.performance
+    assert "can be told apart" in answer(study)[0]
+    assert f"AUC of {headline.estimate.auc:.2f}" in answer(study)[0]
+    assert BAND.search(answer(study)[0])
+    assert exhibits_of(study)["biomarkers-panel"].title == "The panel"
+    assert not any("unconfirmed" in each.title.lower() for each in exhibits_of(study).values())
+
+
+def test_no_signal_is_said_plainly_and_gets_no_band():
+    study = studies.noise()
+    assert all("no reliable signal was found" in text for text in answer(study)[:3])
+    assert not any(BAND.search(text) for each in sections_of(study).values() for text in each.summary)
+    assert not any("Band" in each.numbers for each in exhibits_of(study).values())
+
+
+def test_without_a_signal_the_panel_is_unconfirmed_in_every_figure_and_table():
+    exhibits = exhibits_of(studies.noise())
+    names = {each.feature.name for each in studies.noise().results["biomarkers"].panel}
+    listing = [exhibits["biomarkers-panel"].row_figure.show([0])]
+    listing += [each for each in exhibits.values() if each.numbers.isin(names).any(axis=None)]
+    assert len(listing) >= 6
+    for each in listing:
+        assert "unconfirmed candidates" in each.title.lower(), each.key
+        assert "Unconfirmed candidates" in each.numbers, each.key
+    for key, each in exhibits.items():
+        if isinstance(each, FigureExhibit):
+            heading = " ".join(each.draw(LIGHT).get_suptitle().split())
+            assert "Simulated data" in heading, key
+            assert "Unconfirmed candidates" in heading or key.startswith(("classify", "data")), key
+
+
+def test_the_same_sample_auc_is_only_in_the_details():
+    study = studies.noise()
+    table = study.results["biomarkers"].same_sample
+    marked = replace(table, mean=replace(table.mean, estimate=Estimate(0.987654, 0.9, 1.0)))
+    made = sections(with_result(study, "biomarkers", same_sample=marked))
+    holders = [
+        e
+        for s in made
+        for e in s.exhibits
+        if e.numbers.isin([0.987654]).any(axis=None) or "0.99" in e.caption
+    ]
+    assert [(each.title, each.detail) for each in holders] == [("Same-sample AUC (not evidence)", True)]
+    assert not any("0.99" in text for each in made for text in each.summary)
+
+
+@pytest.mark.parametrize(("k_best", "said"), [(0.9, True), (0.6, False)])
+def test_a_baseline_that_does_as_well_is_named(k_best, said):
+    def scoring(row, auc):
+        return replace(row, mean=replace(row.mean, estimate=Estimate(auc, 0.5, 1.0)))
+
+    rows = map(scoring, studies.clear().results["biomarkers"].validation, (0.9, k_best, 0.6))
+    summary = " ".join(
+        sections(with_result(studies.clear(), "biomarkers", validation=tuple(rows)))[1].summary
+    )
+    assert ("K-best method does as well as REFS" in summary) == said
+    assert "all features" not in summary
+
+
+def test_a_small_cohort_is_exploratory():
+    assert all("exploratory" in text for text in answer(studies.one_feature())[:4])
+    assert "exploratory" not in " ".join(answer(studies.clear()))
+
+
+def test_a_confounded_result_says_why():
+    cohort = simulate(0, 15, 15, 30, 3.0, batches=2, confounding=1.0)
+    study = studies.run({"ours": cohort}, ("classify",), classify={"others": (), "repeats": 1})
+    assert "confounded" in answer(study)[0] and "differ in run" in answer(study)[0]
+    assert "can be told apart" not in answer(study)[0] and not BAND.search(answer(study)[0])
+    assert "warnings" in answer(study)[-1]
+    assert "Confounded" in [
+        each.get_text() for each in exhibits_of(study)["classify-roc"].draw(LIGHT).findobj(Text)
+    ]
+
+
+def test_a_refused_cohort_gets_its_reason_and_no_auc():
+    refused = studies.noise().results["transfer"].cohorts[1]
+    assert f"could not be tested in strangers (simulated). {refused.refusal}" in answer(studies.noise())[2]
+    assert set(exhibits_of(studies.noise())["transfer-models"].numbers["Cohort"]) == {"theirs"}
+
+
+def test_only_current_results_are_shown():
+    study = studies.clear()
+    changed = replace(
+        study, settings=replace(study.settings, recipe=replace(study.settings.recipe, level="genus"))
+    )
+    assert "classify" not in [each.key for each in sections(changed)]
+    assert "For classification" not in methods_text(changed)
+    assert sections(replace(study, finished={})) == answer(replace(study, finished={})) == ()
+
+
+def test_a_panel_that_is_gone_is_never_passed_off_as_all_features():
+    study = replace(studies.noise(), finished={"transfer": studies.noise().finished["transfer"]})
+    tested = study.finished["transfer"].result.cohorts[0]
+    assert f"AUC {tested.panel.estimate.auc:.2f}" not in " ".join(answer(study))
+
+
+def test_rows_give_their_figures_and_recipes():
+    study = studies.clear()
+    table, rows = exhibits_of(study)["compare-recipes"], study.results["compare"].discovery.rows
+    assert table.recipe_of(2) == (rows[2].recipe, "svm")
+    assert table.numbers["Taxonomy level"][2].lower() == rows[2].recipe.level
+    curves = table.row_figure.show([3, 1]).draw(LIGHT).axes[0].lines[:2]
+    assert [tuple(each.get_ydata()) for each in curves] == [rows[3].roc.y, rows[1].roc.y]
+    shown = exhibits_of(study)["biomarkers-panel"].row_figure.show([1]).numbers
+    feature = study.results["biomarkers"].panel[1].feature
+    for each in study.grouped:
+        column = [f.id for f in each.cohort.features].index(feature.id)
+        percentages = 100 * each.cohort.counts.toarray()[:, column] / each.cohort.depths
+        assert shown["% of reads"][shown["Cohort"] == each.name].tolist() == pytest.approx(percentages)
+
+
+def test_a_picked_recipe_is_reported_as_corrected():
+    study = studies.one_feature()
+    settings = study.settings.with_compared_recipe(*exhibits_of(study)["compare-recipes"].recipe_of(0))
+    picked = run_study(replace(study, settings=settings), studies.here())
+    assert (
+        f"{auc_text(study.results['compare'].discovery.corrected)}, corrected for picking"
+        in answer(picked)[0]
+    )
+    assert "fixed before the run" not in methods_text(picked) + " ".join(sections(picked)[0].summary)
+
+
+def test_rounding_never_hides_the_verdict_or_the_band():
+    assert auc_text(Estimate(0.7, 0.5032, 0.84)) == "0.70 (95% interval 0.503 to 0.84)"
+    assert (
+        auc_text(Estimate(0.897, 0.75, 0.96), "very good") == "0.897 (95% interval 0.75 to 0.96; very good)"
+    )
+
+
+def test_samples_left_out_are_counted():
+    study = studies.noise()
+    first = study.settings.cohorts[0]
+    fewer = replace(first, groups=replace(first.groups, exclude=("S0001", "S0002")))
+    study = run_study(
+        replace(
+            study,
+            settings=replace(
+                study.settings, cohorts=(fewer, *study.settings.cohorts[1:]), analyses=("classify",)
+            ),
+        ),
+        studies.here(),
+    )
+    row = exhibits_of(study)["data-left-out"].numbers.iloc[0]
+    assert (row["Samples"], row["Every id"]) == (2, "S0001, S0002")
+    assert "leaving out 2 samples excluded by name" in methods_text(study)
+
+
+def test_the_methods_follow_the_settings_that_ran():
+    recommended, published = methods_text(studies.clear()), methods_text(studies.noise())
+    only_recommended = (
+        "For classification, features present in at least 5%",
+        "best mean log rank",
+        "repeated twice",
+        "3 reruns",
+        "4 recipes",
+        "Oudah M",
+    )
+    only_published = (
+        "best of 2 runs",
+        "unmerged and untransformed",
+        "Simulated by mipgui.",
+        "No model could be scored",
+    )
+    assert all(each in recommended and each not in published for each in only_recommended)
+    assert all(each in published and each not in recommended for each in only_published)
+    assert re.search(
+        r"log10\(count \+ 0\.1\) and merged by genus with sub-PCA.*was a linear support", published
+    )
+
+
+def test_new_samples_get_a_table_and_a_warning_where_the_model_failed():
+    new = simulate(7, 4, 3, 40, 3.0)
+    section = prediction_section(score_new_samples(studies.clear(), new))
+    truth = new.metadata["diagnosis"].map({"case": studies.CASE, "control": studies.CONTROL})
+    assert section.exhibits[0].numbers["predicted"].tolist() == truth.tolist()
+    assert f"4 as {studies.CASE} and 3 as" in section.summary[0]
+    assert "Do not rely" not in " ".join(section.summary)
+    assert (
+        "Do not rely"
+        in prediction_section(score_new_samples(studies.noise(), simulate(7, 2, 2, 30))).summary[1]
+    )
