@@ -30,6 +30,11 @@ SCALINGS = {
     "log-relative": f"transformed to log10(relative abundance + {SHARE_OFFSET:g})",
     "clr": f"transformed to log10(relative abundance + {SHARE_OFFSET:g}) and centred within each sample",
 }
+CARRIED_INTERVALS = (
+    "The interval of an AUC in another cohort comes from a bootstrap of that cohort's units, widened by "
+    "twice the variance that resampling the training units gives a simple stand-in model (the difference "
+    "between the groups' standardised means)."
+)
 _ZSCORES = {
     "sample": "z-scored within each sample",
     "feature": "z-scored by feature",

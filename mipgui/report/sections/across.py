@@ -109,4 +109,5 @@ def methods(study: Study, result: AcrossResult) -> str:
         else "",
         "Between cohorts, only the features that they share were used, matched by sequence or else by id or "
         f"taxon name; of these, {protocol.recipe_text(RECOMMENDED_RECIPE, study.grouped[0])}.",
+        "" if "transfer" in study.results else protocol.CARRIED_INTERVALS,
     )

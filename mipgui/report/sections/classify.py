@@ -194,8 +194,8 @@ def methods(study: Study, result: ClassifyResult) -> str:
 
         baseline = f"As a baseline, {protocol.MODELS['recommended']} was cross-validated on {inputs} alone."
     return paragraph(
-        f"For classification, {protocol.recipe_text(study.settings.recipe, study.grouped[0])}, with the "
-        "steps of the MIPMLP pipeline (Jasner et al., 2021).",
+        f"For classification, {protocol.recipe_text(study.settings.recipe, study.grouped[0])}, in a "
+        "pipeline based on MIPMLP (Jasner et al., 2021).",
         f"The classifier{'' if picked else ', fixed before the run,'} was "
         f"{protocol.MODELS[result.headline.classifier]}.",
         f"It was evaluated in {result.samples.cohort} by "

@@ -289,9 +289,7 @@ def _carrying_text(study: Study, result: TransferResult, found: BiomarkersResult
         panel,
         "For the all-features model, the matched "
         f"{protocol.recipe_text(RECOMMENDED_RECIPE, study.grouped[0])}.",
-        "Intervals in a test cohort come from a bootstrap of its units, widened by twice the variance that "
-        "resampling the training units gives a simple stand-in model (the difference between the groups' "
-        "standardised means).",
+        protocol.CARRIED_INTERVALS,
     )
 
 
