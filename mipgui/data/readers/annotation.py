@@ -57,9 +57,13 @@ def rank_columns(columns: Sequence[Column]) -> dict[int, int]:
 
 
 def _holds_lineages(heading: str, cells: list[str]) -> bool:
-    if share(words.is_lineage, cells) > 0.5:
+    if share(words.is_lineage, [cell for cell in cells[:2000] if not _is_unplaced(cell)]) > 0.5:
         return words.rank_of(heading) is None and share(words.is_kingdom, cells) < 0.9
     return words.heads_lineages(heading) and share(lambda cell: len(split_lineage(cell)) > 1, cells) > 0.5
+
+
+def _is_unplaced(cell: str) -> bool:
+    return cell.lower() in words.MISSING or (words.is_remainder(cell) and not words.is_lineage(cell))
 
 
 def _holds_sequences(cells: list[str]) -> bool:
@@ -78,8 +82,9 @@ def sequences_in(columns: Sequence[Column], shortest: int = 0) -> list[str] | No
 
 def describes_features(columns: Sequence[Column]) -> bool:
     """Whether these columns give lineages or sequences. A host's species or family is not enough."""
+    ranks = {RANKS[rank] for rank in rank_columns(columns)}
     return (
-        len(rank_columns(columns)) >= 3
+        (len(ranks) > 1 and not ranks.isdisjoint({"kingdom", "phylum", "genus"}))
         or any(_holds_lineages(*column) for column in columns)
         or sequences_in(columns, _LONGER_THAN_A_PRIMER) is not None
     )
@@ -94,7 +99,7 @@ def annotated_counts(
 ) -> Counts:
     """A (samples, features) matrix with what its ids and the columns beside it say."""
     names = ids[1]
-    lineages = lineages_in([*about_features, ids]) or _lineages_of_taxa(names)
+    lineages = lineages_in([ids, *about_features]) or _lineages_of_taxa(names)
     sequences = sequences_in(about_features) or [
         name.upper() if words.is_sequence(name) else "" for name in names
     ]

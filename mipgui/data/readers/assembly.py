@@ -8,7 +8,6 @@ import numpy as np
 
 from mipgui.data.cohort import Cohort, Source
 from mipgui.data.readers import words
-from mipgui.data.readers.annotation import lineages_in, sequences_in
 from mipgui.data.readers.joining import Join, records_of
 from mipgui.data.readers.merging import ORIGINAL_ID, RepeatedIds, merge_tables, settle_samples
 from mipgui.data.readers.naming import name_features
@@ -132,12 +131,10 @@ def _read_alone(assembly: Assembly, part: Part) -> None:
         return
     with part.attempt(optional=True):
         records = records_of(part, set())
-        columns = [*records.columns, (records.id_heading, records.ids)]
         if part.role == "metadata":
             part.summary = f"{counted(len(records.ids), 'sample')}, {counted(len(records.columns), 'column')}"
-        elif lineages_in(columns) is None and sequences_in(columns) is None:
-            raise InputError("It has no counts, lineages or sequences. Leave it out, or set its role.")
         else:
+            records.about_features()
             what = "Lineages" if part.role == "taxonomy" else "Sequences"
             part.summary = f"{what} of {counted(len(records.ids), 'feature')}"
         assembly.alone[part] = records

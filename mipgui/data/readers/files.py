@@ -10,14 +10,14 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from mipgui.data.readers import limits
 from mipgui.data.readers.biom import read_biom_hdf5, read_biom_json
 from mipgui.data.readers.delimited import read_delimited
 from mipgui.data.readers.fasta import read_fasta
 from mipgui.data.readers.rds import read_r
-from mipgui.data.readers.sheets import Sheets
+from mipgui.data.readers.sheets import NotNeeded, Sheets
 from mipgui.data.readers.workbook import check_extents, read_workbook
 from mipgui.errors import InputError
 
@@ -35,14 +35,17 @@ _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _OTHER_KINDS = {
-    re.compile(rb"@[^\n]*\n[ACGTN]+\r?\n\+"): "It holds raw reads (FASTQ). Denoise them into a table first.",
-    re.compile(rb"\(\S*:\d[^\t]*\Z"): "It is a tree, which is not needed. Leave it out.",
+    re.compile(rb"@[^\n]*\n[ACGTN]+\r?\n\+"): (
+        'It holds raw reads. Use "Start from FASTQ files", or mipgui denoise, to make a table of them.'
+    ),
     re.compile(rb"\s*<(?:\?xml|!doctype|html|table)", re.I): (
         "It is a web page or XML, not a table. If Excel opens it, save it from there as .xlsx."
     ),
     re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff"): "It is a document or a picture, not a table. Leave it out.",
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_TREE = re.compile(rb"\(\S*:\d[^\t]*\Z")
+# A few accented letters fit many code pages, so the likelier come first.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932", "utf_16_le", "utf_16_be"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _IN_QIIME_ARCHIVE = re.compile(r"feature-table\.biom|taxonomy\.tsv|[\w-]*sequences\.fasta|level-\d+\.csv")
 _DEEPEST_NESTING = 3
@@ -89,6 +92,8 @@ def _read(data: bytes, nesting: int, room: int) -> Sheets:
     for pattern, message in _OTHER_KINDS.items():
         if pattern.match(data[:4096]):
             raise InputError(message)
+    if _TREE.match(data[:4096]):
+        raise NotNeeded("It is a tree, which no analysis needs.")
     return _read_text(data)
 
 
@@ -101,7 +106,8 @@ def _bounded(stream: IO[bytes], room: int) -> bytes:
 
 
 def _read_text(data: bytes) -> Sheets:
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    decoded = min(fits, key=_unlikeliness, default=None)
     text = "\0" if decoded is None else str(decoded)
     if _CONTROL.search(text, 0, 4096):
         raise InputError("It is not a kind of file that can be read. Export the table as CSV, TSV or .xlsx.")
@@ -113,6 +119,11 @@ def _read_text(data: bytes) -> Sheets:
     if first[0] in _TEXT:
         return _TEXT[first[0]](text[first.start() :])
     return {"": read_delimited(text.strip("\ufeff\x1a"))}
+
+
+def _unlikeliness(fit: CharsetMatch) -> tuple[bool, bool, float, int]:
+    place = min(_ENCODINGS.index(each) for each in fit.could_be_from_charset)
+    return "\0" in str(fit)[:100], place > 1, max(fit.chaos, 0.1), place
 
 
 def _read_zip(data: bytes, nesting: int, room: int) -> Sheets:
@@ -147,8 +158,8 @@ def _qiime_members(archive: zipfile.ZipFile, paths: list[PurePosixPath]) -> list
     ]
     if not wanted:
         kind = re.search(r"^type: *(.*)", archive.read(str(about)).decode(), re.MULTILINE)
-        raise InputError(
-            f"It is a QIIME 2 {kind[1] if kind else 'archive'}, which is not needed. "
+        raise NotNeeded(
+            f"It is a QIIME 2 {kind[1] if kind else 'archive'}, which no analysis needs. "
             "Use the feature table, the taxonomy and the representative sequences."
         )
     return wanted

@@ -21,18 +21,33 @@ def without_gaps(grid: Grid) -> Grid:
 def tidy(grid: Grid, notes: list[str]) -> Grid:
     """The table with its header in row 0, and without titles, comments, footnotes and empty columns."""
     top = _header_row(grid)
-    if top:
-        grid = grid.rows(slice(top, None))
-    grid = _without_remarks(grid, notes)
-    header, body = grid.row(0), grid.rows(slice(1, None))
-    if not body.shape[0]:
+    if above := [cell for row in range(top) if grid.filled[row] > 1 for cell in grid.row(row) if cell]:
+        notes.append(f"The text above the header was left out: {listed(above, 3)}.")
+    grid = _without_remarks(grid.rows(slice(top, None)), notes)
+    if grid.shape[0] == 1:
         raise InputError("It has one line and nothing under it. Download or export the whole table again.")
-    if _is_one_short(grid, body):
-        grid = body.below(["", *header[:-1]])
-    elif _is_first_record(header, body):
-        grid = with_numbered_header(grid)
     used = np.flatnonzero(grid.turned.filled)
-    return grid if len(used) == grid.shape[1] else grid.columns(used)
+    grid = grid if len(used) == grid.shape[1] else grid.columns(used)
+    header, body = grid.row(0), grid.rows(slice(1, None))
+    if _is_one_short(grid, body):
+        return body.below(["", *header[:-1]])
+    if _is_first_record(header, body):
+        return with_numbered_header(grid)
+    _refuse_long_lines(grid, body)
+    return grid
+
+
+def _refuse_long_lines(grid: Grid, body: Grid) -> None:
+    """A stray delimiter moves the rest of its line under the wrong headings."""
+    width = grid.shape[1] - grid.tally[0, ABSENT]
+    if width == grid.shape[1]:
+        return
+    long = np.flatnonzero(body.columns(slice(width, None)).filled)
+    if len(long) <= body.shape[0] / 2 and not any(map(words.is_lineage, body.row(long[0]))):
+        raise InputError(
+            f"The line of {listed([body.row(long[0])[0]])} has more cells than the header. "
+            "Remove the stray separator, or put the cell that holds it in quotation marks."
+        )
 
 
 def with_numbered_header(grid: Grid) -> Grid:
@@ -111,7 +126,7 @@ def _is_prose(cell: str, ids: list[str]) -> bool:
 def _is_one_short(grid: Grid, body: Grid) -> bool:
     """Whether the header lacks a cell over the row names, as R writes it."""
     header, lacking = grid.row(0), grid.tally[0, ABSENT]
-    if header[-1] or not header[0] or not body.turned.filled[-1] or body.tally[:, ABSENT].any():
+    if header[-1] or not header[0] or (body.tally[:, ABSENT] > 0).mean() >= 0.5:
         return False
     if lacking:
         return lacking == 1 and not (_names_ids(header[0]) and _is_text(body.column(body.shape[1] - 1)[:50]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from mipgui.data.readers.annotation import lineages_in, sequences_in, text_frame
+from mipgui.data.readers.annotation import text_frame
 from mipgui.data.readers.ids import looks_retyped, repairs_for
 from mipgui.data.readers.merging import RepeatedIds, agreed_cells, repeated
 from mipgui.data.readers.parts import Part
@@ -37,10 +37,7 @@ class Join:
         ]
         known = {key for each in keys for key in each}
         records = records_of(part, known)
-        columns = [*records.columns, (records.id_heading, records.ids)]
-        lineages, sequences = lineages_in(columns), sequences_in(columns)
-        if lineages is None and sequences is None:
-            raise InputError("It has no counts, lineages or sequences. Leave it out, or set its role.")
+        lineages, sequences = records.about_features()
         rows: dict[str, int] = {}
         ids = self._matched_ids(part, records.ids, known, table.ids, "feature")
         clashes = set()
@@ -125,7 +122,7 @@ class Join:
             )
         if known.isdisjoint(ids):
             raise InputError(
-                f"None of its ids ({listed(ids, 3)}) is a {kind} in the count table ({listed(table_ids, 3)}). "
+                f"None of its ids ({listed(ids, 3)}) is a {kind} in the table ({listed(table_ids, 3)}). "
                 + (offer or "Check that the files belong together, or choose its id column.")
             )
         return ids

@@ -30,7 +30,10 @@ class KnownIds:
 
 def text_columns(grid: Grid) -> list[int]:
     """The columns that hold more words than numbers under the header."""
-    tally = grid.rows(slice(1, None)).turned.tally
+    body = grid.rows(slice(1, None))
+    # Rows of words alone, such as a lineage under each feature, say nothing about the columns.
+    counted = np.flatnonzero(body.columns(slice(1, None)).tally[:, NUMBER])
+    tally = (body.rows(counted) if len(counted) else body).turned.tally
     return np.flatnonzero(tally[:, TEXT] > tally[:, NUMBER]).tolist()
 
 
@@ -43,8 +46,8 @@ def id_candidates(grid: Grid) -> list[int]:
     header = grid.row(0)
     headed = [
         index
-        for index, heading in enumerate(header[:10])
-        if words.heads_samples(heading) or words.heads_features(heading)
+        for index in {*range(len(header))[:30], *range(len(header))[-30:]}
+        if words.heads_samples(header[index]) or words.heads_features(header[index])
     ]
     return sorted({0, *headed, *text_columns(grid)[:_MOST_TEXT_COLUMNS]})
 
@@ -71,7 +74,7 @@ def best_id_column(columns: Sequence[Column], known: Set[str] = frozenset()) -> 
         says_so = headed and not words.heads_lineages(heading) and not words.heads_taxon_numbers(heading)
         says_so |= share(lambda cell: words.is_numbered(cell) or words.is_hash(cell), cells) > 0.5
         return (
-            says_so,
+            says_so and len(set(cells)) > 0.4 * len(cells),
             len(set(cells)) > len(cells) / 2,
             share(known.__contains__, cells) > 0.5,
             not (words.heads_row_numbers(heading) and counts_rows(cells)),
@@ -129,7 +132,7 @@ def _featureness(ids: list[str], beside: Sequence[Column], known: KnownIds) -> f
         described = -2 * any(words.is_about_samples(heading) for heading, _ in beside)
     return (
         4 * (overlap(known.features) - overlap(known.samples))
-        + 3 * share(words.is_feature_id, ids)
+        + 3 * min(1, 2 * share(words.is_feature_id, ids))
         + 2 * min(1, 2 * share(words.is_taxon, ids))
         - share(words.is_sample_id, ids)
         + described

@@ -50,7 +50,7 @@ def decimal_mark(numbers: Sequence[str], delimiter: str) -> str:
     by_point, by_comma = (sum(is_number(text, mark) for text in marked) for mark in _MARKS)
     if by_point != by_comma:
         return "point" if by_point > by_comma else "comma"
-    if not marked or delimiter in ("", ",") or by_point < len(marked):
+    if not marked or by_point < len(marked) or (delimiter == "," and "," in marked[0]):
         return "point"
     as_decimal, as_group = ("point", "comma") if "." in marked[0] else ("comma", "point")
     whole = [int(text) for text in numbers if text.isdecimal() and len(text) < 20]

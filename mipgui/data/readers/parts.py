@@ -16,8 +16,8 @@ from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.header import tidy, without_gaps
 from mipgui.data.readers.layout import KnownIds
 from mipgui.data.readers.phrases import counted
-from mipgui.data.readers.roles import Guess, guess_role, role_beside
-from mipgui.data.readers.sheets import Counts
+from mipgui.data.readers.roles import Guess, guess_role, is_prose, role_beside
+from mipgui.data.readers.sheets import Counts, NotNeeded
 from mipgui.data.reading import FileReading, Reading
 from mipgui.errors import InputError
 
@@ -62,7 +62,7 @@ class Part:
         try:
             yield
         except InputError as error:
-            if optional and self.spare and self.asked.role == "auto":
+            if self.asked.role == "auto" and (isinstance(error, NotNeeded) or (optional and self.spare)):
                 self.leave_out(str(error))
             else:
                 self.problem = f"{self.name}: {error}"
@@ -171,6 +171,8 @@ def _guess(part: Part) -> Guess:
             raise InputError(f"It is a count table, and cannot be read as {part.role}.")
         guess = Guess("counts", sure=True)
     else:
+        if part.role == "auto" and is_prose(part.grid):
+            raise NotNeeded("It holds sentences, not a table.")
         sample = conventions.sample_named_by(part.name)
         part.grid = conventions.kraken_report(part.grid, sample) or part.grid
         part.grid = conventions.conventional(tidy(part.grid, part.notes), sample, part.notes)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from mipgui.data.lineage import Lineage
 from mipgui.data.readers import layout, limits, words
-from mipgui.data.readers.annotation import Column
+from mipgui.data.readers.annotation import Column, lineages_in, sequences_in
 from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.header import with_numbered_header
 from mipgui.data.readers.ids import repairs_for
@@ -26,6 +27,14 @@ class Records:
     columns: list[Column]
     id_heading: str
 
+    def about_features(self) -> tuple[list[Lineage] | None, list[str] | None]:
+        """Each row's lineage and sequence, of which there must be one or both."""
+        columns = [(self.id_heading, self.ids), *self.columns]
+        lineages, sequences = lineages_in(columns), sequences_in(columns)
+        if lineages is None and sequences is None:
+            raise InputError("It has no counts, lineages or sequences. Leave it out, or set its role.")
+        return lineages, sequences
+
 
 def read_records(
     grid: Grid, reading: FileReading, table_ids: Set[str], notes: list[str]
@@ -44,6 +53,10 @@ def read_records(
     if _lacks_header(columns, index, table_ids):
         columns = layout.columns_at(with_numbered_header(grid), range(grid.shape[1]))
         notes.append("It has no header, so its columns are numbered.")
+    if index == 0 and columns[0][0] and not columns[-1][0] and all(columns[-1][1]):
+        notes.append(
+            "Its last column has no heading. Check that the headings are not one column too far left."
+        )
     heading, ids = columns.pop(index)
     ids = [name if name in table_ids else _SIZE_SUFFIX.sub("", name) for name in ids]
     kept = [row for row, name in enumerate(ids) if name in table_ids or (name and not words.is_total(name))]
@@ -51,10 +64,10 @@ def read_records(
         raise InputError(f"Its column '{heading}' holds no ids. Choose another id column.")
     if len(kept) < len(ids):
         notes.append(f"Left out: {counted(len(ids) - len(kept), 'row')} with no id, or with totals.")
+    if index and words.heads_row_numbers(columns[0][0]) and layout.counts_rows(columns[0][1]):
+        del columns[0]
     columns = [
-        (name, _with_points([cells[row] for row in kept], reading, grid.delimiter))
-        for name, cells in columns
-        if not (words.heads_row_numbers(name) and layout.counts_rows(cells))
+        (name, _with_points([cells[row] for row in kept], reading, grid.delimiter)) for name, cells in columns
     ]
     decided = replace(reading, id_column=heading, samples_in="columns" if turned else "rows")
     return Records([ids[row] for row in kept], columns, heading), decided
@@ -96,7 +109,7 @@ def _lacks_header(columns: list[Column], index: int, table_ids: Set[str]) -> boo
 
 def _with_points(cells: list[str], reading: FileReading, delimiter: str) -> list[str]:
     """A column of numbers with decimal commas as it would be with points; any other column as it is."""
-    if reading.decimal == "point" or (delimiter in ("", ",") and reading.decimal == "auto"):
+    if reading.decimal == "point":
         return cells
     filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
     if not any("," in cell for cell in filled) or not all(is_number(cell, "comma") for cell in filled):

@@ -5,13 +5,14 @@ from typing import NamedTuple
 from mipgui.data.readers import layout, words
 from mipgui.data.readers.annotation import describes_features, lineages_in, sequences_in
 from mipgui.data.readers.fasta import HEADER
-from mipgui.data.readers.grid import NUMBER, Grid
+from mipgui.data.readers.grid import ABSENT, NUMBER, Grid
 from mipgui.data.readers.records import best_overlap
 from mipgui.data.readers.sheets import Counts
 from mipgui.data.readers.words import share
 
 # A taxonomy may have a confidence for each rank, under any heading.
 _MOST_NUMBERS_IN_A_TAXONOMY = 9
+_SMALL_WORDS = {"the", "and", "with", "were", "was", "of", "in", "is", "are", "to", "for", "by"}
 
 
 class Guess(NamedTuple):
@@ -21,13 +22,23 @@ class Guess(NamedTuple):
     sure: bool = False
 
 
+def is_prose(grid: Grid) -> bool:
+    """Whether this is a read-me or a paragraph of methods."""
+    if grid.delimiter in ("", "\t") or max(grid.shape) > 500:
+        return False
+    text = " ".join(grid.cells().ravel()).split()
+    is_ragged = 1 in grid.shape or (grid.tally[:, ABSENT] > 0).mean() > 0.3
+    return is_ragged and sum(word in _SMALL_WORDS for word in text) > max(2, 0.08 * len(text))
+
+
 def guess_role(grid: Grid) -> Guess:
     header = grid.row(0)
     if tuple(header) in (HEADER, HEADER[:2]):
         return Guess("sequences")
     numeric = _numeric_headings(grid)
-    if any(map(words.is_feature_id, numeric)) and share(words.is_feature_id, numeric) >= 0.3:
-        return Guess("counts", sure=True)
+    coded = share(words.is_feature_id, numeric)
+    if coded >= 0.3 or sum(map(words.is_feature_id, numeric[:200])) > 1:
+        return Guess("counts", sure=coded >= 0.5)
     texts = layout.columns_at(grid, layout.id_candidates(grid))
     samples = [heading for heading in numeric if not words.is_about_features(heading)]
     if _rows_are_features(header[0], texts):
@@ -76,7 +87,7 @@ def role_beside(grid: Grid, guess: Guess, table: Counts, known: layout.KnownIds)
         if not guess.sure and len(header & samples) > len(samples) / 2 and not of_features:
             return "metadata"
         texts = layout.columns_at(grid, layout.id_candidates(grid))
-        supplies = not any(lineage.depth for lineage in table.lineages) and describes_features(texts)
+        supplies = not any(lineage.depth for lineage in table.lineages) and lineages_in(texts)
         few = len(_numeric_headings(grid)) <= _MOST_NUMBERS_IN_A_TAXONOMY
         if supplies and few and of_features and not header & (samples | set(known.samples)):
             return "taxonomy"

@@ -2,19 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from mipgui.data.readers import words
 
+_ACCESSION = re.compile(r"\d{5}|^\d+$")
 _SERIAL = re.compile(r"(\D*)\d+")
 
 
 def not_samples(ids: list[str], known: Set[str]) -> np.ndarray:
     """(ids,) true where numbers describe the features. Samples may be called anything else."""
-    return np.array([words.is_about_features(name) and name not in known for name in ids], dtype=bool)
+    return _each(lambda name: words.is_about_features(name) and name not in known, ids)
 
 
 def not_features(ids: list[str], matrix: csr_array, outside: np.ndarray, known: Set[str]) -> np.ndarray:
@@ -24,28 +26,26 @@ def not_features(ids: list[str], matrix: csr_array, outside: np.ndarray, known: 
     ----------
     matrix : (samples, ids)
     outside : (ids,) true where a column of text stands between this one and most of the others
-    known : the ids in the taxonomy and sequence files
+    known : the ids that have a lineage or a sequence, here or in another file
     """
-    sure = np.array([name in known or words.is_feature_id(name) for name in ids], dtype=bool)
+    coded = _each(words.is_feature_id, ids) | _in_series(ids)
+    sure = coded | _each(known.__contains__, ids)
     if sure.all():
         return ~sure
-    sure |= _in_series(ids)
-    latin = np.array(
-        [not s and (words.is_taxon(n) or words.is_remainder(n)) for s, n in zip(sure, ids, strict=True)]
-    )
-    worded = np.array([not s and words.is_about_samples(n) for s, n in zip(sure, ids, strict=True)])
-    unsure = ~(sure | latin | worded)
-    if not (sure | latin).any():
-        return worded
-    if sure.sum() > (latin | unsure).sum() or (sure.any() and not latin.any() and sure.sum() > 1):
-        # Among ids of one make, a name of another is no feature; but a taxonomy may lack a few of the same.
-        makes = {_make(name) for name, is_sure in zip(ids, sure, strict=True) if is_sure}
-        akin = np.array(
-            [not s and _make(n) in makes and not n.isalpha() for s, n in zip(sure, ids, strict=True)]
-        )
-        if not words.share(words.is_taxon, ids) > 0.3 or words.share(words.is_feature_id, ids) > 0.5:
-            return worded | (unsure & ~akin)
-    return worded | (unsure & (outside | _unlike_taxa(ids, matrix)))
+    worded = ~sure & _each(words.is_about_samples, ids)
+    latin = ~coded & _each(words.is_taxon, ids)
+    unsure = ~(sure | latin | worded | _each(words.is_remainder, ids))
+    if (sure & ~latin).sum() > 2 * latin.sum():
+        # Among codes of one make, a name of another is no feature, unless it is an accession number.
+        makes = {_make(name) for name in compress(ids, sure) if not name.isalpha()}
+        return worded | (unsure & ~_each(lambda name: _make(name) in makes or _ACCESSION.search(name), ids))
+    if latin.any():
+        return worded | (unsure & (outside | _unlike_taxa(ids, matrix)))
+    return worded | (unsure & outside)
+
+
+def _each(test: Callable[[str], object], ids: list[str]) -> np.ndarray:
+    return np.array([bool(test(name)) for name in ids], dtype=bool)
 
 
 def _make(name: str) -> str:

@@ -8,6 +8,11 @@ from scipy.sparse import csr_array
 from mipgui.data.cohort import Unit
 from mipgui.data.lineage import Lineage
 from mipgui.data.readers.grid import Grid
+from mipgui.errors import InputError
+
+
+class NotNeeded(InputError):
+    """A pipeline's other output, such as a tree, which can be left out without loss."""
 
 
 @dataclass(eq=False)

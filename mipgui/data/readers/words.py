@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from mipgui.data.readers.numbers import is_number
 
-_SEQUENCE = re.compile(r"[ACGTUN]{20}[ACGTUNRYKMSWBDHV]*|[acgtun]{20,}")
+_SEQUENCE = re.compile(r"[ACGTUN]{20}[ACGTUNRYKMSWBDHV]*", re.IGNORECASE)
 _HASH = re.compile(r"X?(?:[0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64})", re.IGNORECASE)
 _NUMBERED = re.compile(
-    r"(?:[a-z0-9]{0,8}[ _.-]?(?:asv|otu)s?|[er]?sv|seq|denovo|uniq|cluster|feature|taxon|taxa|sp|species"
+    r"(?:[\w. -]{0,24}(?:asv|otu)s?|[er]?sv|seq|denovo|uniq|cluster|feature|taxon|taxa|sp|species"
     r"|genus|phylo(?:type)?|sgb|ncbi:txid)[ _.:-]*\d+(?:$|[\W_])",
     re.IGNORECASE,
 )
@@ -51,6 +51,7 @@ _ABOUT_FEATURES = re.compile(
     r"|(?:query)?coverage|size|(?:seq|sequence|asv)?length|prevalence|abundance|frequency|occurrences?"
     r"|readcounts?|numsamples|boot(?:strap)?\w*|\w+(?:confidence|boot|bootstrap|support)|daughterlevels"
     r"|[pq]val(?:ue)?|padj|fdr|min|max|median|sd|stdev|all|observationsum|rownumber"
+    r"|blast\D+|rdp\D+|cloud|spread|quality|(?:mean|avg|average|total|sum)\D+|\D+(?:mean|avg|average|total)"
 )
 _ABOUT_SAMPLES = frozenset(
     """age batch bmi cage case category class cluster cohort collection condition control count date day days

@@ -17,13 +17,25 @@ _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 def read_workbook(data: bytes) -> Sheets:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    is_open_document = b"opendocument" in data[:100]
     sheets: Sheets = {}
     for entry in book.sheets_metadata:
         if entry.typ == SheetTypeEnum.WorkSheet:
-            sheet = book.get_sheet_by_name(entry.name)
-            if sheet.height and sheet.width:
-                sheets[entry.name] = Grid.of_rows(map(cell_texts, sheet.iter_rows()))
+            sheet = book.get_sheet_by_name(entry.name, load_merged_cells=not is_open_document)
+            if rows := sheet.to_python(skip_empty_area=False):
+                _fill_merged(rows, sheet.merged_cell_ranges or [])
+                sheets[entry.name] = Grid.of_rows(map(cell_texts, rows))
     return sheets
+
+
+def _fill_merged(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
+    """A cage merged down four mice, or a group across its samples, holds for each; a title does not."""
+    for (top, left), (bottom, right) in ranges:
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        if left == right or sum(cell != "" for cell in rows[top]) > 1:
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
 
 
 def check_extents(archive: zipfile.ZipFile) -> None:

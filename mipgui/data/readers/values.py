@@ -1,0 +1,76 @@
+"""The numbers in a block of cells."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from mipgui.data.readers.grid import ABSENT, BLANK, NOT_AVAILABLE, NUMBER, TEXT, Grid
+from mipgui.data.readers.numbers import decimal_mark, to_numbers
+from mipgui.data.readers.phrases import counted, short
+from mipgui.data.reading import FileReading
+from mipgui.errors import InputError
+
+
+def _used_codes(block: Grid) -> np.ndarray:
+    return np.flatnonzero(np.bincount(block.codes.data, minlength=len(block.texts)))
+
+
+def _as_matrix(block: Grid, values: np.ndarray) -> csr_array:
+    """The cells' values, given one for each code."""
+    return csr_array(
+        (values[block.codes.data], block.codes.indices, block.codes.indptr), block.shape, copy=True
+    )
+
+
+def rough_values(block: Grid) -> csr_array:
+    """The numbers as far as they can be read before it is known which of them are counts."""
+    used = _used_codes(block)
+    by_point, by_comma = (to_numbers(block.texts[used].tolist(), mark) for mark in ("point", "comma"))
+    values = np.zeros(len(block.texts))
+    values[used] = by_point if np.isnan(by_point).sum() <= np.isnan(by_comma).sum() else by_comma
+    return _as_matrix(block, np.nan_to_num(values, posinf=0, neginf=0))
+
+
+def decimal_of(block: Grid, reading: FileReading) -> str:
+    if reading.decimal != "auto":
+        return reading.decimal
+    used = _used_codes(block)
+    return decimal_mark(block.texts[used[block.kinds[used] == NUMBER]].tolist(), block.delimiter)
+
+
+def exact_values(
+    block: Grid, decimal: str, samples: list[str], ids: list[str], reading: FileReading, notes: list[str]
+) -> csr_array:
+    """(samples, features); a cell that is no number is reported by its sample and feature."""
+    used = _used_codes(block)
+    values = np.zeros(len(block.texts))
+    values[used] = to_numbers(block.texts[used].tolist(), decimal)
+    kinds = block.kinds[block.codes.data]
+    # Where no cell says 0, an empty cell or NA is how the table spells it.
+    has_zeros = block.codes.nnz < np.prod(block.shape) or (values[used] == 0).any()
+
+    def first(wanted: np.ndarray) -> str:
+        cell = int(wanted.argmax())
+        row = np.searchsorted(block.codes.indptr, cell, side="right") - 1
+        return f"sample '{short(samples[row])}', feature '{short(ids[block.codes.indices[cell]])}'"
+
+    if (cut := kinds == ABSENT).any() and (has_zeros or not (kinds == BLANK).any()):
+        raise InputError(
+            f"A line has too few cells: there is none for {first(cut)}. "
+            "The file may be cut short; download or export it again."
+        )
+    as_zero = [BLANK, ABSENT] + [NOT_AVAILABLE] * (reading.missing_as_zero or not has_zeros)
+    values[np.isin(block.kinds, as_zero)] = 0
+    if (unread := np.isnan(values[block.codes.data])).any():
+        code = block.codes.data[unread.argmax()]
+        advice = {
+            NOT_AVAILABLE: "If it means no reads, choose to read NA as 0 (missing_as_zero).",
+            NUMBER: f"The other numbers have a decimal {decimal}; write this one the same way.",
+            TEXT: "Correct it, or mark its row or column as not counts (annotation).",
+        }[block.kinds[code]]
+        more = f" (and {unread.sum() - 1:,} more)" if unread.sum() > 1 else ""
+        raise InputError(f"'{short(block.texts[code])}' at {first(unread)} is not a number{more}. {advice}")
+    if (empty := np.isin(kinds, as_zero)).any():
+        notes.append(
+            f"Read as 0: {counted(int(empty.sum()), 'cell')} with no number, first at {first(empty)}."
+        )
+    return _as_matrix(block, values)
