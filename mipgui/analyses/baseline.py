@@ -11,6 +11,7 @@ from mipgui.jobs import Job
 from mipgui.learn.classifiers import fit_classifier
 from mipgui.learn.folds import derive_seed, held_out_masks
 from mipgui.learn.intervals import Estimate, estimate_auc
+from mipgui.learn.linear import spreads
 from mipgui.learn.metrics import HeldOut
 
 # Filtering a rarefied table leaves differences in depth of a few reads, which rank the groups but are
@@ -51,6 +52,7 @@ def score_baseline(
     """The held-out samples' scores; medians and categories come from the others."""
     steps = np.round(np.log(depths / np.median(depths[~held])) / np.log(DEPTH_STEP))
     values = np.column_stack([steps, *(_encode(cells, ~held) for _, cells in covariates.items())])
+    values /= spreads(values[~held])
     return fit_classifier("recommended", values[~held], is_case[~held], values[held], seed).scores
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mipgui.data.reading import Reading
+from mipgui.data.reading import FileReading, Reading
 from mipgui.errors import InputError
 from mipgui.options import options_of, with_values
 
@@ -36,6 +36,27 @@ def add_files(parser: ArgumentParser) -> None:
         "files", nargs="+", type=Path, metavar="FILE", help="one cohort's files, in any order"
     )
     add_options(parser, Reading)
+    parser.add_argument(
+        "--read",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("FILE", "KEY=VALUE"),
+        help=f"correct how one file is read; the keys are {', '.join(options_of(FileReading))}",
+    )
+
+
+def reading_of(args: Namespace) -> Reading:
+    """What the flags of ``add_files`` say. A list of names is separated by commas."""
+    files: dict[str, FileReading] = {}
+    for path, setting in args.read:
+        name, (key, _, text) = Path(path).name, setting.partition("=")
+        default = getattr(FileReading, key, "")
+        value: Any = text.split(",") if isinstance(default, tuple) else text
+        if isinstance(default, bool):
+            value = {"true": True, "false": False}.get(text.lower(), text)
+        files[name] = with_values(files.get(name, FileReading()), {key: value}, f"--read {name}")
+    return with_flags(Reading(files), args)
 
 
 def add_csv_output(parser: ArgumentParser) -> None:

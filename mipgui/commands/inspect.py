@@ -3,8 +3,7 @@
 import json
 from argparse import ArgumentParser, Namespace
 
-from mipgui.commands.arguments import add_files, with_flags
-from mipgui.data.reading import Reading
+from mipgui.commands.arguments import add_files, reading_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,6 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from mipgui.data.load import describe, describe_text
 
-    description = describe(args.files, with_flags(Reading(), args))
+    description = describe(args.files, reading_of(args))
     print(json.dumps(description, indent=2) if args.json else describe_text(description))
     return 0

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from mipgui.commands.arguments import add_csv_output, add_files, protect_inputs, with_flags
-from mipgui.data.reading import Reading
+from mipgui.commands.arguments import add_csv_output, add_files, protect_inputs, reading_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,7 +22,7 @@ def run(args: Namespace) -> int:
     study = open_study_file(args.study)
     own_files = [Path(name) for cohort in study.settings.cohorts for name in cohort.files]
     protect_inputs(args.output, [args.study, *args.files, *own_files])
-    new = load_cohort(args.files, with_flags(Reading(), args))
+    new = load_cohort(args.files, reading_of(args))
     section = prediction_section(score_new_samples(study, new))
     write_csv(section.exhibits[0].numbers, args.output)
     print(*section.summary, f"Wrote {args.output}.", sep="\n\n")

@@ -3,8 +3,14 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from mipgui.commands.arguments import add_csv_output, add_files, add_options, protect_inputs, with_flags
-from mipgui.data.reading import Reading
+from mipgui.commands.arguments import (
+    add_csv_output,
+    add_files,
+    add_options,
+    protect_inputs,
+    reading_of,
+    with_flags,
+)
 from mipgui.preprocess.recipe import Recipe
 
 
@@ -22,7 +28,7 @@ def run(args: Namespace) -> int:
 
     recipe = with_flags(Recipe(), args)
     protect_inputs(args.output, args.files)
-    cohort = load_cohort(args.files, with_flags(Reading(), args))
+    cohort = load_cohort(args.files, reading_of(args))
     table = processed_table(cohort, recipe, seed=0)
     write_csv(table, args.output, index=True)
     for note in cohort.notes:

@@ -17,7 +17,7 @@ PAPER_CLASSIFIERS = {"svm": "Linear SVM", "xgboost": "XGBoost", "network": "Neur
 CLASSIFIERS = {"recommended": "Recommended model", **PAPER_CLASSIFIERS}
 
 FOREST_TREES = 500
-LOGISTIC_C = 0.01
+LOGISTIC_C = 3.0
 SVM_C = 0.1
 
 
@@ -65,15 +65,18 @@ def warm_up() -> None:
 
 def fit_logistic(values: np.ndarray, is_case: np.ndarray) -> LinearClassifier:
     """The recommended model's linear member."""
-    return LinearClassifier("logistic", LOGISTIC_C, standardised=True).fit(values, is_case)
+    return LinearClassifier("logistic", LOGISTIC_C, pareto=True).fit(values, is_case)
 
 
 def _recommended(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:
     logistic = fit_logistic(values, is_case)
-    extra = TreeEnsemble("extra-trees", FOREST_TREES, balanced=True, seed=seed).fit(values, is_case)
+    extra = TreeEnsemble("extra-trees", FOREST_TREES, seed=seed).fit(values, is_case)
     forest = TreeEnsemble("random-forest", FOREST_TREES, balanced=True, seed=seed + 1).fit(values, is_case)
-    scores = np.mean([member.predict_proba(scored)[:, 1] for member in (logistic, extra, forest)], axis=0)
-    return Fit(scores, logistic.coef_ * values.std(axis=0))
+    by_logistic, by_extra, by_forest = (each.predict_proba(scored) for each in (logistic, extra, forest))
+    # Extra trees see every sample and end in pure leaves, so no weighting would balance their votes.
+    by_extra /= [np.mean(~is_case), np.mean(is_case)]
+    by_extra /= by_extra.sum(axis=1, keepdims=True)
+    return Fit((by_logistic + by_extra + by_forest)[:, 1] / 3, logistic.coef_ * values.std(axis=0))
 
 
 def _svm(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:

@@ -76,16 +76,21 @@ def _solve(matrix: np.ndarray, alpha: float, right: np.ndarray) -> np.ndarray:
 
 
 class LinearClassifier(ClassifierMixin, BaseEstimator):
-    """A class-balanced linear classifier, on the features as they are or ``standardised``."""
+    """A class-balanced linear classifier.
 
-    def __init__(self, kind: Kind, c: float, standardised: bool = False) -> None:
+    With ``pareto``, each feature is divided by the root of its spread, and all of them by one number that
+    makes their variances sum to 1. A rare feature then counts, but less than a common one, and ``c`` means
+    the same for any number of features.
+    """
+
+    def __init__(self, kind: Kind, c: float, pareto: bool = False) -> None:
         self.kind = kind
         self.c = c
-        self.standardised = standardised
+        self.pareto = pareto
 
     def fit(self, values: np.ndarray, is_case: np.ndarray) -> Self:
         """Fit on (samples, features) and a boolean for each sample."""
-        centre, spread = values.mean(axis=0), spreads(values) if self.standardised else 1.0
+        centre, spread = values.mean(axis=0), pareto_spreads(values) if self.pareto else 1.0
         scaled = np.ascontiguousarray((values - centre) / spread, np.float32)
         model = LinearProblem(scaled, is_case, balanced_weights(is_case)).fit(self.kind, self.c)
         self.classes_ = np.array([False, True])
@@ -106,3 +111,8 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):
 def spreads(values: np.ndarray) -> np.ndarray:
     """Each feature's standard deviation, or 1 where it is constant."""
     return np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1).astype(values.dtype)
+
+
+def pareto_spreads(values: np.ndarray) -> np.ndarray:
+    """What to divide each feature by for Pareto scaling, with variances that then sum to 1."""
+    return np.sqrt(spreads(values) * (values.std(axis=0).sum() or 1))

@@ -77,7 +77,7 @@ def _boost(
     roots = np.empty((len(weights), trees), np.int64)
     nodes = np.empty(roots.size * 2 ** (BOOSTING_DEPTH + 1), NODE)
     work = make_workspace(data, len(weights), random)
-    common = (data, targets, weights, nodes, roots, work, int(random.integers(2**32)))
+    common = (data, targets, weights, nodes, roots, work)
     if kind == "adaboost":
         return nodes[: boost_stumps(*common)], roots
     return nodes[: boost_gradients(*common, np.repeat(start[:, None], len(targets), axis=1))], roots
@@ -98,8 +98,7 @@ def _bag(
     nodes = np.empty(2 * together * weights.size, NODE)
     for grown in range(0, trees, together):
         roots = np.empty((len(weights), min(together, trees - grown)), np.int64)
-        seed = int(random.integers(2**32))
-        used = grow_forests(data, targets, weights, nodes, roots, work, seed, draws, kind == "extra-trees")
+        used = grow_forests(data, targets, weights, nodes, roots, work, draws, kind == "extra-trees")
         # Copying records as bytes is many times faster than field by field.
         yield nodes[:used].view(np.uint8).copy().view(NODE), roots
 

@@ -54,7 +54,7 @@ class Recipe:
         REDUCTIONS,
     )
     min_prevalence: float = option(
-        0.05,
+        0.02,
         "Minimum prevalence",
         "Features found in a smaller share of the samples than this are left out.",
         limits=(0.0, 1.0),

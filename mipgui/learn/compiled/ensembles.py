@@ -8,8 +8,9 @@ fills ``nodes`` and ``roots`` (forests, trees), and returns how many nodes it us
 import numpy as np
 
 from mipgui.learn.compiled import inner, kernel
-from mipgui.learn.compiled.grower import grow, start_node
+from mipgui.learn.compiled.grower import grow, start_node, with_sample
 from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
+from mipgui.learn.compiled.splits import uniform
 
 BOOSTING_DEPTH = 3
 _LEARNING_RATE = 0.1
@@ -23,18 +24,16 @@ def grow_forests(
     nodes: np.ndarray,
     roots: np.ndarray,
     work: Workspace,
-    seed: int,
     draws: int,
     at_random: bool,
 ) -> int:
     """Fully grown trees: on all samples where thresholds are ``at_random``, or else on bootstraps."""
-    np.random.seed(seed)
     counts = np.empty(len(targets), np.float32)
     used = filled = 0
     for forest in range(len(roots)):
         for tree in range(roots.shape[1]):
             if not at_random:
-                _bootstrap(weights[forest], counts)
+                _bootstrap(weights[forest], counts, work.random)
             chosen = weights[forest] if at_random else counts
             filled = _plant(nodes[used], work.members, filled, forest, chosen, targets)
             roots[forest, tree] = used
@@ -50,11 +49,9 @@ def boost_gradients(
     nodes: np.ndarray,
     roots: np.ndarray,
     work: Workspace,
-    seed: int,
     log_odds: np.ndarray,
 ) -> int:
     """Gradient boosting on the log loss, starting from ``log_odds`` (forests, samples)."""
-    np.random.seed(seed)
     residuals = np.empty(len(targets), np.float32)
     used = np.int64(0)
     for tree in range(roots.shape[1]):
@@ -82,10 +79,8 @@ def boost_stumps(
     nodes: np.ndarray,
     roots: np.ndarray,
     work: Workspace,
-    seed: int,
 ) -> int:
     """AdaBoost (SAMME). It changes ``weights``; a leaf's value is its stump's signed vote."""
-    np.random.seed(seed)
     used = np.int64(0)
     for tree in range(roots.shape[1]):
         first, filled = used, 0
@@ -104,17 +99,18 @@ def _plant(
     root: np.record, members: np.ndarray, filled: int, forest: int, weights: np.ndarray, targets: np.ndarray
 ) -> int:
     """Start a tree on the samples that have weight, and return how much of ``members`` is now filled."""
-    end = np.uint64(filled)
+    end, moments = np.uint64(filled), (0.0, 0.0, 0.0)
     for sample in range(len(targets)):
         member = members[end]
         member.sample, member.weight, member.target = sample, weights[sample], targets[sample]
         end += np.uint64(weights[sample] > 0)
-    start_node(root, members, forest, filled, np.int64(end))
+        moments = with_sample(moments, np.float64(weights[sample]), np.float64(targets[sample]))
+    start_node(root, forest, filled, np.int64(end), moments)
     return np.int64(end)
 
 
 @inner
-def _bootstrap(weights: np.ndarray, counts: np.ndarray) -> None:
+def _bootstrap(weights: np.ndarray, counts: np.ndarray, random: np.ndarray) -> None:
     """Draw as many samples as have weight, each with a chance in proportion to its weight."""
     wanted, heaviest = 0, np.float32(0)
     for sample in range(len(weights)):
@@ -122,7 +118,7 @@ def _bootstrap(weights: np.ndarray, counts: np.ndarray) -> None:
         wanted += weights[sample] > 0
         heaviest = max(heaviest, weights[sample])
     while wanted > 0:
-        spot = np.random.random() * len(weights)
+        spot = uniform(random) * len(weights)
         drawn = np.uint32(spot)
         taken = (spot - drawn) * heaviest < weights[drawn]
         counts[drawn] += taken

@@ -7,20 +7,23 @@ from mipgui.learn.compiled.lanes import LANES
 from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
 from mipgui.learn.compiled.splits import search_at_random, search_batch, search_small
 
+Moments = tuple[float, float, float]
+
 
 @inner
-def start_node(node: np.record, members: np.ndarray, forest: int, begin: int, end: int) -> None:
+def start_node(node: np.record, forest: int, begin: int, end: int, moments: Moments) -> None:
     """Make ``node`` a leaf that holds ``members[begin:end]``."""
-    weight = total = squares = 0.0
-    for index in range(np.uint64(begin), np.uint64(end)):
-        member = members[index]
-        weighted = np.float64(member.weight) * member.target
-        weight += member.weight
-        total += weighted
-        squares += weighted * member.target
-    node.feature, node.forest, node.begin, node.end, node.gain = LEAF, forest, begin, end, 0
+    weight, total, squares = moments
+    node.feature, node.forest, node.begin, node.end = LEAF, forest, begin, end
+    node.left, node.threshold, node.gain = 0, 0, 0
     node.weight, node.value = weight, total / weight
     node.variance = squares / weight - node.value**2
+
+
+@inner
+def with_sample(moments: Moments, weight: float, target: float) -> Moments:
+    """The sums of weight, weighted target and weighted squared target, with one more sample."""
+    return moments[0] + weight, moments[1] + weight * target, moments[2] + weight * target * target
 
 
 @inner
@@ -42,9 +45,8 @@ def grow(
         waiting = 0
         for index in range(begin, end):
             node = nodes[index]
-            if node.variance > 1e-12 * node.value**2 + 2.3e-16:
-                work.queue[waiting] = index
-                waiting += 1
+            work.queue[waiting] = index
+            waiting += node.variance > 1e-12 * node.value**2 + 2.3e-16
         if at_random:
             for place in range(waiting):
                 search_at_random(data, nodes[work.queue[place]], work, draws)
@@ -69,7 +71,7 @@ def _search_all(data: SortedFeatures, nodes: np.ndarray, work: Workspace, waitin
     for place in range(waiting):
         node = nodes[work.queue[place]]
         samples = node.end - node.begin
-        if samples * (samples + 3) < 3 * lane_cost:
+        if samples * (samples + 3) < 1.2 * lane_cost:
             search_small(data, node, work)
         else:
             work.batch[size] = work.queue[place]
@@ -109,6 +111,7 @@ def _split(
     node = nodes[index]
     feature, threshold = np.uint32(node.feature), node.threshold
     middle, below = np.uint64(node.begin), np.float32(-3e38)
+    lower = upper = (0.0, 0.0, 0.0)
     for place in range(np.uint64(node.begin), np.uint64(node.end)):
         here, there = members[place], members[middle]
         sample, weight, target = here.sample, here.weight, here.target
@@ -116,6 +119,9 @@ def _split(
         there.sample, there.weight, there.target = sample, weight, target
         value = data.columns[feature, sample]
         middle += np.uint64(value < threshold)
+        lower_weight = np.float64(weight) * (value < threshold)
+        lower = with_sample(lower, lower_weight, np.float64(target))
+        upper = with_sample(upper, weight - lower_weight, np.float64(target))
         below = max(below, value if value < threshold else np.float32(-3e38))
     if middle == node.begin or middle == node.end:
         node.feature = LEAF
@@ -124,8 +130,8 @@ def _split(
     if not at_random and halfway > below:
         node.threshold = halfway
     left, right = nodes[used], nodes[used + 1]
-    start_node(left, members, np.int64(node.forest), np.int64(node.begin), np.int64(middle))
-    start_node(right, members, np.int64(node.forest), np.int64(middle), np.int64(node.end))
+    start_node(left, np.int64(node.forest), np.int64(node.begin), np.int64(middle), lower)
+    start_node(right, np.int64(node.forest), np.int64(middle), np.int64(node.end), upper)
     node.left = used
     node.gain = left.weight * right.weight / node.weight * (left.value - right.value) ** 2
     return used + 2
@@ -134,14 +140,22 @@ def _split(
 @kernel
 def sum_leaves(nodes: np.ndarray, roots: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """For each of ``rows`` (samples, features), the sum of the leaves that it reaches from ``roots``."""
-    sums = np.zeros(len(rows))
+    sums, reached = np.zeros(len(rows)), np.empty(len(rows), np.uint32)
     for root in roots:
         for sample in range(len(rows)):
-            index = np.uint64(root)
-            while nodes[index].feature != LEAF:
-                right = rows[sample, np.uint32(nodes[index].feature)] >= nodes[index].threshold
-                index = np.uint64(nodes[index].left) + np.uint64(right)
-            sums[sample] += nodes[index].value
+            reached[sample] = root
+        # All rows descend together with no branch on the data, which the processor could not predict.
+        moved = 1
+        while moved:
+            moved = 0
+            for sample in range(len(rows)):
+                node = nodes[reached[sample]]
+                splits = np.int64(node.feature != LEAF)
+                right = rows[sample, np.uint32(node.feature * splits)] >= node.threshold
+                reached[sample] += splits * (np.int64(node.left) + right - np.int64(reached[sample]))
+                moved |= splits
+        for sample in range(len(rows)):
+            sums[sample] += nodes[reached[sample]].value
     return sums
 
 
@@ -149,5 +163,5 @@ def sum_leaves(nodes: np.ndarray, roots: np.ndarray, rows: np.ndarray) -> np.nda
 def add_gains(nodes: np.ndarray, gains: np.ndarray) -> None:
     """Add each split's decrease in impurity to ``gains`` (forests, features)."""
     for index in range(len(nodes)):
-        if nodes[index].feature != LEAF:
-            gains[nodes[index].forest, nodes[index].feature] += nodes[index].gain
+        node = nodes[index]
+        gains[node.forest, max(node.feature, 0)] += node.gain * (node.feature != LEAF)

@@ -60,6 +60,7 @@ class Workspace(NamedTuple):
     batch : (LANES,) the node in each lane
     order : (features,) a permutation, of which the head is the current draw
     jitter : factors just above 1, which break ties between features at random
+    random : (1,) the state of the random numbers
     """
 
     members: np.ndarray
@@ -69,6 +70,7 @@ class Workspace(NamedTuple):
     batch: np.ndarray
     order: np.ndarray
     jitter: np.ndarray
+    random: np.ndarray
 
 
 def sort_features(values: np.ndarray) -> SortedFeatures:
@@ -101,4 +103,5 @@ def make_workspace(data: SortedFeatures, trees: int, random: np.random.Generator
         batch=np.empty(LANES, np.uint32),
         order=random.permutation(features).astype(np.uint32),
         jitter=(1 + 2e-4 * random.random(JITTER_SIZE + LANES)).astype(np.float32),
+        random=random.integers(2**63, size=1, dtype=np.uint64),
     )

@@ -33,7 +33,7 @@ def descend_hinge(
 ) -> np.ndarray:
     """Stochastic gradient descent with penalty ``alpha``; where that is 0, passive-aggressive steps.
 
-    It stops after five passes in a row that do not lower the loss, as scikit-learn's does.
+    It stops after five passes in a row that do not lower the objective, as scikit-learn's does.
     """
     np.random.seed(seed)
     samples, features = values.shape
@@ -43,7 +43,7 @@ def descend_hinge(
         norms[sample] = dot(values[sample], values[sample])
     # The penalty shrinks every coefficient at every step, so it is kept as one factor on them all.
     clock, shrink, intercept = alpha**-0.75 if alpha > 0 else 0.0, 1.0, 0.0
-    best, stalled = np.inf, 0
+    best, stalled, squares = np.inf, 0, 0.0
     for _ in range(1000):
         total = 0.0
         for place in range(samples):
@@ -51,11 +51,12 @@ def descend_hinge(
             order[place], order[other] = order[other], order[place]
             sample = order[place]
             model[features] = 0
-            loss = max(1 - signs[sample] * (shrink * _predict(values[sample], model) + intercept), 0.0)
-            total += loss
+            projection = shrink * _predict(values[sample], model)
+            loss = max(1 - signs[sample] * (projection + intercept), 0.0)
+            total += loss + 0.5 * alpha * squares
             if alpha > 0:
-                step = 1 / (alpha * clock)
-                shrink *= max(1 - 1 / clock, 1e-6)
+                step, kept = 1 / (alpha * clock), max(1 - 1 / clock, 1e-6)
+                shrink, projection, squares = shrink * kept, projection * kept, squares * kept**2
                 clock += 1
             else:
                 step = min(largest_step, loss / norms[sample]) if norms[sample] > 0 else 0.0
@@ -63,6 +64,7 @@ def descend_hinge(
                 step *= signs[sample] * weights[sample]
                 _add(values[sample], np.float32(step / shrink), model)
                 intercept += step
+                squares += 2 * step * projection + step**2 * norms[sample]
         stalled = stalled + 1 if total > best - _TOLERANCE * samples else 0
         best = min(best, total)
         if stalled == 5:

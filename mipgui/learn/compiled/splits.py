@@ -18,6 +18,13 @@ _SETTLED = 1e30
 
 
 @inner
+def uniform(state: np.ndarray) -> float:
+    """A number in [0, 1) from the top bits of a 64-bit congruential generator; Numba's own is a call away."""
+    state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    return np.int64(state[0] >> np.uint64(24)) * 2.0**-40
+
+
+@inner
 def search_batch(data: SortedFeatures, nodes: np.ndarray, work: Workspace, size: int, draws: int) -> None:
     """Give each node of ``work.batch[:size]`` its best split among ``draws`` random features, or all.
 
@@ -25,23 +32,31 @@ def search_batch(data: SortedFeatures, nodes: np.ndarray, work: Workspace, size:
     features can split goes on drawing.
     """
     features = len(work.order)
+    filled = 0
     for lane in range(size):
-        _fill_lane(nodes[work.batch[lane]], work, lane)
+        node = nodes[work.batch[lane]]
+        _fill_lane(node, work, lane)
+        filled += 8 + np.int64(node.end - node.begin)
     store(work.best, 0, splat(_LEAST_SCORE))
     if draws < features:
         for position in range(draws):
-            _draw(work.order, position)
+            _draw(work.order, position, work.random)
     _scan(data, work, 0, draws)
     for position in range(draws, features):
         if _settle(work.best, size):
             break
-        _draw(work.order, position)
+        _draw(work.order, position, work.random)
         _scan(data, work, position, position + 1)
     for lane in range(size):
         node = nodes[work.batch[lane]]
         if work.best[0, lane] > 2 * _LEAST_SCORE:
             node.feature, node.threshold = work.best[1, lane], work.best[2, lane]
-        for index in range(node.begin, node.end):
+    if filled > len(work.table):
+        for offset in range(0, work.table.size, LANES):
+            store(work.table, offset, splat(0))
+        return
+    for lane in range(size):
+        for index in range(nodes[work.batch[lane]].begin, nodes[work.batch[lane]].end):
             sample = work.members[index].sample
             work.table[sample, 0, lane] = work.table[sample, 1, lane] = 0
 
@@ -53,7 +68,7 @@ def search_small(data: SortedFeatures, node: np.record, work: Workspace) -> None
     The lanes are features here, and each sample's value is tried as the threshold.
     """
     members, width = work.members, data.rows.shape[1]
-    zero, shift = splat(0), np.int64(np.random.random() * JITTER_SIZE)
+    zero, shift = splat(0), np.int64(uniform(work.random) * JITTER_SIZE)
     scale = 1 / np.sqrt(node.variance)
     for index in range(node.begin, node.end):
         member = members[index]
@@ -98,7 +113,7 @@ def search_at_random(data: SortedFeatures, node: np.record, work: Workspace, dra
     for position in range(len(work.order)):
         if position >= draws and best >= 0:
             break
-        _draw(work.order, position)
+        _draw(work.order, position, work.random)
         feature = work.order[position]
         low = high = data.columns[feature, members[node.begin].sample]
         for index in range(node.begin, node.end):
@@ -106,7 +121,7 @@ def search_at_random(data: SortedFeatures, node: np.record, work: Workspace, dra
             low, high = min(low, value), max(high, value)
         if low == high:
             continue
-        threshold = np.float32(low + np.random.random() * (high - low))
+        threshold = np.float32(low + uniform(work.random) * (high - low))
         if threshold <= low:
             threshold = high
         weight = target = np.float32(0)
@@ -132,8 +147,8 @@ def _fill_lane(node: np.record, work: Workspace, lane: int) -> None:
 
 
 @inner
-def _draw(order: np.ndarray, position: int) -> None:
-    other = position + np.int64(np.random.random() * (len(order) - position))
+def _draw(order: np.ndarray, position: int, random: np.ndarray) -> None:
+    other = position + np.int64(uniform(random) * (len(order) - position))
     order[position], order[other] = order[other], order[position]
 
 
@@ -146,7 +161,7 @@ def _score(weight: np.ndarray, target: np.ndarray) -> np.ndarray:
 @inner
 def _scan(data: SortedFeatures, work: Workspace, begin: int, end: int) -> None:
     """Improve ``work.best`` with the features ``work.order[begin:end]``."""
-    zero, shift = splat(0), np.int64(np.random.random() * JITTER_SIZE)
+    zero, shift = splat(0), np.int64(uniform(work.random) * JITTER_SIZE)
     best, best_feature = load(work.best, 0), load(work.best, LANES)
     best_threshold = load(work.best, 2 * LANES)
     for position in range(begin, end):

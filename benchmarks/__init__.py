@@ -1,0 +1,1 @@
+"""Measurements of speed, accuracy and honesty on real cohorts. See docs/contributing.md."""

@@ -1,0 +1,107 @@
+from dataclasses import replace
+
+import pytest
+
+from mipgui.analyses import classify
+from mipgui.analyses.analysis import Plan
+from mipgui.analyses.classify import ClassifyOptions
+from mipgui.analyses.eligibility import require_enough_units
+from mipgui.data.grouping import group_cohort
+from mipgui.data.groups import Groups
+from mipgui.data.load import load_cohort
+from mipgui.data.simulation import planted
+from mipgui.errors import InputError
+from tests.simulated import grouped, inline
+
+ALONE = ClassifyOptions(others=(), repeats=1)
+
+
+def classified(cohort, **options):
+    return classify.run(Plan((cohort,)), replace(ALONE, **options), inline())
+
+
+def verdict(cohort):
+    return classified(cohort).headline.performance.verdict
+
+
+def test_a_planted_difference_is_a_signal_and_its_features_lead_the_coefficients():
+    result = classified(grouped(cases=30, controls=30), others=("svm", "xgboost", "network"))
+    assert [model.classifier for model in result.models] == ["recommended", "svm", "xgboost", "network"]
+    assert all(model.performance.estimate.auc > 0.8 for model in result.models)
+    assert result.headline.performance.verdict.signal
+    assert result.models[1].performance.calibration is None
+    assert result.baseline.estimate.low < 0.5
+    leading = [weight.feature for weight in result.headline.weights if not weight.feature.rank][:4]
+    assert {feature.name for feature in leading} <= {feature.name for feature in planted_in(40)}
+
+
+def planted_in(features):
+    return planted(grouped(cases=30, controls=30, features=features).cohort.features)
+
+
+def test_no_difference_is_no_signal_and_gets_no_band():
+    found = verdict(grouped(effect=0))
+    assert (found.kind, found.band) == ("no_signal", "")
+
+
+def test_three_a_group_are_too_few_however_well_they_separate():
+    found = verdict(grouped(cases=3, controls=3, effect=6))
+    assert (found.kind, found.exploratory) == ("too_few", True)
+    assert "3 samples" in found.reason
+
+
+def test_two_units_are_refused_by_name():
+    cohort = grouped(cases=2, controls=9, repeats=5, groups={"subject": ("subject",)})
+    with pytest.raises(InputError, match=f"'{cohort.case_name}' has only 2 independent units"):
+        require_enough_units(cohort)
+
+
+@pytest.mark.parametrize("ratio", [3, 10])
+def test_groups_that_differ_only_in_depth_are_confounded(ratio):
+    found = verdict(
+        grouped(cases=40, controls=40, features=120, effect=0, depth=1000, case_depth=1000 * ratio)
+    )
+    assert found.kind == "confounded" and "read depth" in found.reason
+
+
+@pytest.mark.parametrize("confounding", [0.7, 1.0])
+def test_groups_that_are_two_runs_are_confounded(confounding):
+    found = verdict(
+        grouped(cases=40, controls=40, effect=0, batches=2, batch_effect=1, confounding=confounding)
+    )
+    assert found.kind == "confounded" and "run" in found.reason
+
+
+def test_a_real_difference_survives_a_partly_confounded_batch():
+    found = verdict(grouped(cases=50, controls=50, batches=2, batch_effect=0.5, confounding=0.5))
+    assert found.signal
+    assert [(each.confounder, each.estimate.low > 0.5) for each in found.within] == [("run", True)]
+
+
+def test_a_covariate_that_gives_the_outcome_away_shows_in_the_baseline():
+    cohort = grouped(effect=0, groups={"covariates": ("age",)})
+    ages = [str(60 + row if case else 20 + row) for row, case in enumerate(cohort.is_case)]
+    aged = replace(
+        cohort, cohort=replace(cohort.cohort, metadata=cohort.cohort.metadata.assign(age=["NA", *ages[1:]]))
+    )
+    baseline = classified(aged).baseline
+    assert baseline.inputs == ("read depth", "age") and baseline.estimate.auc > 0.9
+
+
+def test_the_permutation_test_tells_a_difference_from_none():
+    real, none = (classified(grouped(effect=e), headline="svm", permutations=19).permutations for e in (2, 0))
+    assert real.p_value == 1 / 20 < none.p_value
+    assert sum(real.shuffled) / 19 == pytest.approx(0.5, abs=0.1)
+
+
+def test_repeated_samples_are_grouped_unasked(shared):
+    files = sorted((shared / "cohorts" / "mucositis_mipmlp").iterdir())
+    cohort = group_cohort("mucositis", load_cohort(files), Groups("Tag", ("1",), ("0",)))
+    assert 0.55 < classified(cohort).headline.performance.estimate.auc < 0.72
+
+
+def test_three_cages_against_three_from_one_donor_each_are_no_signal(shared):
+    files = sorted((shared / "formats" / "qza").glob("pdmice-*"))
+    found = verdict(group_cohort("mice", load_cohort(files), Groups("donor_status", ("PD",), ("Healthy",))))
+    assert not found.signal
+    assert "donor" in found.reason and "3 independent units (by cage_id)" in found.reason

@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mipgui.analyses import classify, compare, hfe
+from mipgui.analyses.analysis import Plan
+from mipgui.analyses.cross_validation import fit_fold
+from mipgui.analyses.grid import CompareOptions, choices_of, list_recipes, regress, score_recipes
+from mipgui.data.simulation import simulate
+from mipgui.data.table import Table
+from mipgui.errors import InputError
+from mipgui.study.run import figures_of_merit, run_study
+from tests.simulated import grouped, inline, study_of
+
+SMALL = CompareOptions(levels=("family", "genus"), merges=("sum", "sub-pca"), reductions=("none",))
+
+
+def test_the_default_grid_is_the_papers():
+    assert len(list_recipes(CompareOptions())) == 162
+
+
+def test_the_regression_recovers_planted_effects():
+    effects = {
+        "level": {"order": -0.03, "family": 0.01, "genus": 0.02},
+        "merge": {"sum": -0.01, "mean": -0.01, "sub-pca": 0.02},
+        "scale": dict(zip(CompareOptions().scales, [0.04, 0.03, 0.02, 0.01, -0.06, -0.04], strict=True)),
+        "reduce": {"none": 0.02, "pca": 0.0, "ica": -0.02},
+    }
+    choices = [choices_of(recipe) for recipe in list_recipes(CompareOptions())]
+    aucs = np.array([0.7 + sum(effects[step][value] for step, value in each.items()) for each in choices])
+    coefficients, predicted = regress(choices, aucs + np.random.default_rng(0).normal(0, 0.003, 162))
+    for step, expected in effects.items():
+        assert coefficients[step] == pytest.approx(expected, abs=0.002)
+        assert sum(coefficients[step].values()) == pytest.approx(0, abs=1e-12)
+    np.testing.assert_allclose(predicted, aucs, atol=0.003)
+
+
+def test_sharing_steps_changes_no_score():
+    cohort, held = grouped(), np.arange(30) % 5 == 0
+    table, recipes = Table.of(cohort.cohort), list_recipes(CompareOptions(levels=("family",)))
+    shared = score_recipes(table, cohort.is_case, held, recipes, ["svm"], 0)[:, 0]
+    alone = [
+        fit_fold(table, cohort.is_case, held, recipe, ["svm"], 0).fits["svm"].scores for recipe in recipes
+    ]
+    np.testing.assert_array_equal(shared, alone)
+
+
+def test_using_the_winner_makes_its_corrected_auc_the_headline():
+    study = study_of(simulate(0, 15, 15, 40, 0.0), analyses=("compare",), options={"compare": SMALL})
+    study = run_study(study, inline())
+    winner = study.results["compare"].discovery.rows[0]
+    study = replace(study, settings=study.settings.with_compared_recipe(winner.recipe, winner.classifier))
+    assert study.pending == ("classify",)
+    quick = replace(study.settings.options_for("classify"), others=(), repeats=1)
+    study = run_study(replace(study, settings=study.settings.with_options("classify", quick)), inline())
+    figures = figures_of_merit(study)
+    assert figures["classify"]["auc"] == figures["compare"]["best_auc"] < winner.auc - 0.03
+    assert study.results["classify"].uncorrected_auc == pytest.approx(winner.auc)
+
+    by_hand = classify.run(study.plan("classify"), replace(quick, picked_by_compare=False), inline())
+    assert by_hand.headline.performance.estimate.auc == figures["compare"]["best_auc"]
+    with pytest.raises(InputError, match="permutation"):
+        classify.run(study.plan("classify"), replace(quick, permutations=9), inline())
+
+
+def test_several_cohorts_are_compared_and_a_tiny_one_is_named():
+    plan = Plan((grouped(), grouped(1, name="second"), grouped(2, 2, 2, name="tiny")))
+    result = compare.run(plan, replace(SMALL, scales=("log", "relative")), inline())
+    assert [each.cohort for each in result.cohorts] == ["ours", "second"] and result.skipped == ("tiny",)
+    assert result.discovery.coefficients["svm"]["scale"]["log"] > 0
+
+
+def test_an_empty_step_is_refused():
+    with pytest.raises(InputError, match="at least one option"):
+        compare.run(Plan((grouped(),)), replace(SMALL, levels=()), inline())
+
+
+def test_hfe_finds_a_strong_difference_and_scores_a_half_where_nothing_survives():
+    strong = hfe.run(Plan((grouped(cases=25, controls=25, effect=3),)), hfe.HfeOptions(), inline())
+    assert [(each.method, each.folds, each.test_auc > 0.8) for each in strong.methods] == [
+        ("MIPMLP", 7, True),
+        ("HFE", 7, True),
+    ]
+    cohort = grouped()
+    flat = replace(cohort, cohort=cohort.cohort.take_samples([0] * 30))
+    empty = hfe.run(Plan((flat,)), hfe.HfeOptions(), inline()).methods[1]
+    assert (empty.empty_folds, empty.test_auc) == (7, 0.5)

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn import metrics as oracle
+
+from mipgui.learn import metrics
+from mipgui.learn.folds import repeat_folds
+from mipgui.learn.intervals import estimate_auc, estimate_within, interval, roc_band, weighted_aucs
+from mipgui.learn.metrics import HeldOut
+from mipgui.learn.picking import estimate_best
+
+
+def scored(seed, samples=90, gap=1.0, folds=True):
+    random, is_case, units = np.random.default_rng(seed), np.arange(samples) % 3 == 0, np.arange(samples)
+    assigned = repeat_folds(is_case, units, 0) if folds else np.zeros((1, samples), int)
+    return HeldOut(np.round(random.normal(gap * is_case, 1, (1, samples)), 1), assigned, is_case, units)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_figures_equal_scikit_learns(seed):
+    held = scored(seed)
+    assert held.auc == pytest.approx(np.mean([oracle.roc_auc_score(*fold) for fold in held.by_fold()]))
+    called = held.scores[0] > 0.5
+    assert held.confusion.mcc == pytest.approx(oracle.matthews_corrcoef(held.is_case, called))
+    assert held.confusion.sensitivity == pytest.approx(oracle.recall_score(held.is_case, called))
+    assert held.confusion.specificity == pytest.approx(oracle.recall_score(~held.is_case, ~called))
+    line = metrics.precision_recall(held)
+    for recall, precision, threshold in zip(line.x, line.y, line.thresholds, strict=True):
+        called = held.scores[0] >= threshold
+        assert (recall, precision) == pytest.approx(
+            (called[held.is_case].mean(), held.is_case[called].mean())
+        )
+
+
+def test_an_auc_is_never_flipped():
+    assert scored(0, gap=-2).auc < 0.2
+
+
+def test_the_roc_curve_and_its_band_have_the_reported_areas():
+    held = scored(1)
+    roc, estimate = metrics.mean_roc(held), estimate_auc(held, 0)
+    areas = [np.trapezoid(heights, roc.x) for heights in (roc.y, *roc_band(roc, estimate))]
+    assert areas == pytest.approx([estimate.auc, estimate.low, estimate.high], abs=0.012)
+
+
+def test_a_weighted_auc_equals_scikit_learns():
+    held, counts = scored(2, folds=False), np.random.default_rng(0).poisson(1, (3, 90)).astype("f4")
+    expected = [oracle.roc_auc_score(held.is_case, held.scores[0], sample_weight=row) for row in counts]
+    assert weighted_aucs(held.scores, held.folds, held.is_case, counts) == pytest.approx(expected)
+
+
+def test_true_probabilities_are_calibrated():
+    random = np.random.default_rng(0)
+    chance = random.random(4000)
+    held = HeldOut(chance[None], np.zeros((1, 4000), int), random.random(4000) < chance, np.arange(4000))
+    bins = metrics.calibration(held)
+    assert bins.observed == pytest.approx(bins.predicted, abs=0.04)
+
+
+def test_an_interval_on_independent_scores_covers_the_truth():
+    truth = 0.7602  # The normal distribution function at 1 / sqrt(2).
+    estimates = [estimate_auc(scored(seed, folds=False), seed, inflation=1) for seed in range(200)]
+    assert 0.92 <= np.mean([each.low <= truth <= each.high for each in estimates]) <= 0.99
+
+
+def test_repeating_each_sample_does_not_narrow_the_interval():
+    once = scored(3, folds=False)
+    thrice = HeldOut(
+        np.tile(once.scores, 3), np.tile(once.folds, 3), np.tile(once.is_case, 3), np.tile(once.units, 3)
+    )
+    assert estimate_auc(thrice, 0).low == pytest.approx(estimate_auc(once, 0).low)
+
+
+def test_a_perfect_score_on_three_against_three_is_no_evidence():
+    assert interval(1.0, 0.0, (3, 3), 2.0).low < 0.5 < interval(1.0, 0.0, (8, 8), 2.0).low
+
+
+def test_within_batches_a_score_that_is_only_the_batch_is_worthless():
+    batch = np.arange(200) < 100
+    is_case = np.where(batch, np.arange(200) % 5 > 0, np.arange(200) % 5 == 0)
+    held = HeldOut(batch[None] * 1.0, np.zeros((1, 200), int), is_case, np.arange(200))
+    assert held.auc == pytest.approx(0.8)
+    assert estimate_within(held, batch, 0, 1.0).auc == 0.5
+    assert estimate_within(held, is_case, 0, 1.0) is None
+
+
+def test_the_best_of_many_worthless_candidates_is_corrected_to_chance():
+    lots = [[scored(50 * lot + seed, gap=0) for seed in range(30)] for lot in range(8)]
+    assert np.mean([max(held.auc for held in lot) for lot in lots]) > 0.6
+    assert np.mean([estimate_best(lot, 0).auc for lot in lots]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_clear_winner_keeps_its_auc():
+    winner = scored(0, gap=2.5)
+    assert estimate_best([scored(1, gap=0), winner], 0).auc == pytest.approx(winner.auc, abs=0.01)

@@ -1,0 +1,99 @@
+"""The compiled trees, with scikit-learn's as the oracle."""
+
+import numpy as np
+import pytest
+from sklearn import ensemble
+from sklearn.tree import DecisionTreeClassifier
+
+from mipgui.learn.compiled.layout import LEAF, sort_features
+from mipgui.learn.trees import TreeEnsemble, fit_forests
+
+ORACLES = {
+    "gradient-boosting": ensemble.GradientBoostingClassifier,
+    "adaboost": ensemble.AdaBoostClassifier,
+    "bagging": ensemble.BaggingClassifier,
+    "random-forest": ensemble.RandomForestClassifier,
+    "extra-trees": ensemble.ExtraTreesClassifier,
+}
+
+
+def sparse_problem(seed, samples=160, features=20):
+    random = np.random.default_rng(seed)
+    values = np.round(random.lognormal(2, 1, (samples, features))) * (
+        random.random((samples, features)) < 0.5
+    )
+    pull = np.log1p(values[:, :4]) @ [1.0, -0.8, 0.6, -0.4] + random.normal(0, 0.7, samples)
+    return values, pull > np.median(pull)
+
+
+def importances(model):
+    if isinstance(model, ensemble.BaggingClassifier):
+        pairs = zip(model.estimators_, model.estimators_features_, strict=True)
+        return np.mean([tree.feature_importances_[np.argsort(order)] for tree, order in pairs], axis=0)
+    return model.feature_importances_
+
+
+@pytest.mark.parametrize("kind", ORACLES)
+def test_an_ensemble_agrees_with_scikit_learn(kind):
+    values, is_case = sparse_problem(0)
+    ours = TreeEnsemble(kind, 200).fit(values[:120], is_case[:120])
+    theirs = ORACLES[kind](n_estimators=200, random_state=0).fit(values[:120], is_case[:120])
+    assert np.abs(ours.feature_importances_ - importances(theirs)).max() < 0.025
+    assert np.abs(ours.predict_proba(values[120:]) - theirs.predict_proba(values[120:])).mean() < 0.045
+
+
+@pytest.mark.parametrize("kind", ["gradient-boosting", "adaboost"])
+def test_boosting_fits_its_training_samples_exactly_as_scikit_learn_does(kind):
+    values, is_case = sparse_problem(1, samples=400, features=5)
+    ours = TreeEnsemble(kind, 10).fit(values, is_case)
+    theirs = ORACLES[kind](n_estimators=10, random_state=0).fit(values, is_case)
+    np.testing.assert_allclose(ours.predict_proba(values), theirs.predict_proba(values), atol=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_split_is_the_best_for_its_node(seed):
+    """Both searches are met: the large nodes go through the lanes, the small ones do not."""
+    values, is_case = sparse_problem(seed, samples=20 + 15 * seed, features=1 + 3 * seed + 3)
+    forests = fit_forests(
+        "gradient-boosting", sort_features(values), is_case, np.ones((1, len(values))), 1, seed
+    )
+    nodes, waiting, checked = forests.rounds[0][0], [(0, np.arange(len(values)))], 0
+    for index, rows in waiting:
+        if nodes[index]["feature"] == LEAF:
+            continue
+        stump = DecisionTreeClassifier(max_depth=1).fit(values[rows], is_case[rows]).tree_
+        weighted = stump.impurity * stump.n_node_samples
+        assert 2 * nodes[index]["gain"] == pytest.approx(weighted[0] - weighted[1:].sum(), rel=1e-3)
+        right = values[rows, nodes[index]["feature"]] >= nodes[index]["threshold"]
+        waiting += [(nodes[index]["left"], rows[~right]), (nodes[index]["left"] + 1, rows[right])]
+        checked += 1
+    assert checked >= 2
+
+
+@pytest.mark.parametrize("kind", ORACLES)
+def test_a_sample_of_no_weight_has_no_say(kind):
+    values, is_case = sparse_problem(2, samples=60)
+    weights = (np.arange(60) < 45)[None]
+    flipped = np.where(weights[0], is_case, ~is_case)
+    first, second = (fit_forests(kind, sort_features(values), y, weights, 20, 0) for y in (is_case, flipped))
+    np.testing.assert_array_equal(first.probabilities(0, values), second.probabilities(0, values))
+
+
+@pytest.mark.parametrize("kind", ["bagging", "random-forest", "gradient-boosting"])
+def test_copies_of_a_feature_share_its_importance_whatever_their_order(kind):
+    values, is_case = sparse_problem(3, features=4)
+    copies = (
+        TreeEnsemble(kind, 400)
+        .fit(np.tile(values, 5), is_case)
+        .feature_importances_.reshape(5, 4)
+        .sum(axis=1)
+    )
+    assert np.all((copies > 0.08) & (copies < 0.35))
+
+
+@pytest.mark.parametrize("kind", ORACLES)
+def test_constant_features_give_a_constant_score(kind):
+    model = TreeEnsemble(kind, 10).fit(np.ones((6, 3)), np.arange(6) < 3)
+    scores = model.predict_proba(np.eye(3))[:, 1]
+    assert np.ptp(scores) == 0 and 0 <= scores[0] <= 1
+    assert not model.feature_importances_.any()

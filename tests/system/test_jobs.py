@@ -1,0 +1,59 @@
+import multiprocessing
+import os
+import subprocess
+import sys
+import threading
+from functools import partial
+
+import psutil
+import pytest
+
+from mipgui.errors import Cancelled, InputError
+from mipgui.jobs import Job, Workers
+
+FOREVER = partial(eval, "__import__('threading').Event().wait()")
+
+
+@pytest.fixture
+def workers():
+    with Workers(2) as started:
+        yield started
+
+
+def test_results_come_in_order(workers):
+    assert Job(workers).map("", [partial(pow, number, 2) for number in range(20)]) == [
+        n * n for n in range(20)
+    ]
+
+
+def test_a_worker_uses_one_thread_of_each_library(workers):
+    threads = "[p['num_threads'] for p in __import__('sklearn.svm') and __import__('threadpoolctl').threadpool_info()]"
+    assert set(Job(workers).map("", [partial(eval, threads)])[0]) == {1}
+
+
+def test_cancelling_kills_the_workers_and_the_next_job_runs(workers):
+    stop, others = threading.Event(), set(multiprocessing.active_children())
+    with pytest.raises(Cancelled):
+        Job(workers, lambda progress: stop.set(), stop).map("", [FOREVER] * 4)
+    assert set(multiprocessing.active_children()) == others
+    assert Job(workers).map("", [partial(abs, -1)]) == [1]
+
+
+def test_a_dead_worker_is_a_clear_error(workers):
+    with pytest.raises(InputError, match="worker process stopped"):
+        Job(workers).map("", [FOREVER, partial(os._exit, 1)])
+
+
+def test_no_worker_outlives_a_killed_program():
+    script = (
+        "import os, sys; from mipgui.jobs import *;"
+        "workers = Workers(1); print(workers.submit(os.getpid).result(), flush=True); sys.stdin.read()"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as program:
+        worker = psutil.Process(int(program.stdout.readline()))
+        program.kill()
+        # The worker holds the other end of this pipe, so it ends only when the worker has gone.
+        assert program.stdout.read() == b""
+    assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE or worker.wait(10) is None
