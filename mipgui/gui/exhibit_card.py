@@ -71,7 +71,7 @@ class TableCard(QFrame):
         self.table = table = _table(exhibit, 14)
         heading = row(label(exhibit.title, "heading"))
         self._beside = row(column(table, None), self._chosen, spacing=12)
-        self._beside.setStretch(0, 2)
+        self._beside.setStretch(0, 9)
         layout = column(heading, self._beside, label(exhibit.caption, "muted"), margin=16)
         if (recipe_of := exhibit.recipe_of) is not None:
             use = button("Use this recipe", lambda: use_recipe(*recipe_of(table.chosen_rows()[0])))
@@ -104,7 +104,7 @@ class TableCard(QFrame):
         self._show_beside(shown)
 
     def _show_beside(self, widget: QWidget) -> None:
-        self._beside.setStretch(1, 3)
+        self._beside.setStretch(1, 11)
         refill(self._chosen, [widget, None])
 
 

@@ -234,7 +234,8 @@ class Tabs(QTabBar):
         self.setAccessibleName(name)
         self.setDrawBase(False)
         self.setExpanding(False)
-        self.setElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setElideMode(Qt.TextElideMode.ElideNone)
+        self.setUsesScrollButtons(True)
 
     def set_names(self, names: Iterable[str], current: int) -> None:
         texts = [literal(name) for name in names]
@@ -258,6 +259,9 @@ def _filled(layout: QBoxLayout, parts: Iterable[Part], spacing: int, margin: int
 def _empty(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
+            # Qt would hand the focus on to some other control, and scroll there.
+            if (focused := widget.focusWidget()) is not None:
+                focused.clearFocus()
             widget.hide()
             widget.deleteLater()
         elif (inner := item.layout()) is not None:

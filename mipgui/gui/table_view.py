@@ -69,7 +69,7 @@ class TableView(QTableWidget):
         self._show_in_order(list(range(len(rows))))
         self.resizeColumnsToContents()
         for index in range(self.columnCount()):
-            self.setColumnWidth(index, min(self.columnWidth(index) + 14, _WIDEST_COLUMN))
+            self.setColumnWidth(index, min(self.columnWidth(index) + 6, _WIDEST_COLUMN))
         self._wrap_prose()
         self._fit_height()
 

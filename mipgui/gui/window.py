@@ -21,7 +21,7 @@ from mipgui.gui.steps import DATA, RESULTS, RUN, START, STEPS, StepList
 from mipgui.gui.tasks import Task
 from mipgui.jobs import Workers
 
-SMALLEST = QSize(960, 600)
+SMALLEST = QSize(960, 520)
 _USUAL = QSize(1280, 800)
 
 
@@ -163,8 +163,8 @@ class Window(QMainWindow):
     def _offer_to_open(self, path: Path) -> None:
         show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path))
         self._say("")
-        actions = {"Open it": show, "Dismiss": partial(self.problem.say, "")}
-        self.problem.say(f"Saved {path.name} in {path.parent}", "good", actions)
+        dismiss = partial(self.problem.say, "")
+        self.problem.say(f"Saved {path.name} in {path.parent}", "good", {"Open it": show, "Dismiss": dismiss})
 
     def _say(self, text: str) -> None:
         self._said = text

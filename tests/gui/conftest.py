@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from mipgui.errors import Cancelled
 from mipgui.gui.app import make_application
 from mipgui.gui.tasks import wait_for_threads
+from mipgui.gui.theme import set_appearance
 from mipgui.gui.window import Window
 from mipgui.jobs import Workers
 from mipgui.locations import resource
@@ -23,7 +24,9 @@ def dressed(qapp, qtbot, tmp_path):
     """The application with its theme, and with preferences of this test's own."""
     interval = sys.getswitchinterval()
     use_home(tmp_path / "home")
-    yield make_application()
+    application = make_application()
+    set_appearance("light")
+    yield application
     sys.setswitchinterval(interval)
 
 

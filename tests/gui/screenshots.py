@@ -55,7 +55,7 @@ def compare(expected, actual, name, folder=FAILURES):
 
 def check(widget, name):
     if RENEW:
-        _write(picture(widget), STORED / f"{name}.png")
+        _write(picture(widget).quantize(dither=Image.Dither.NONE), STORED / f"{name}.png")
     else:
         with Image.open(STORED / f"{name}.png") as stored:
             compare(stored.convert("RGB"), picture(widget), name)

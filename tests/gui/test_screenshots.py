@@ -1,5 +1,6 @@
 """Every page and state, against the stored images."""
 
+import os
 import sys
 from functools import partial
 
@@ -17,7 +18,10 @@ from mipgui.learn.refs import Curve
 from tests.gui.screenshots import check, compare, picture
 from tests.gui.user import settle, until
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="The stored images were made on Linux")
+on_linux = pytest.mark.skipif(
+    (sys.platform, os.environ.get("QT_QPA_PLATFORM")) != ("linux", "offscreen"),
+    reason="The stored images were made on Linux, off screen",
+)
 
 
 @pytest.fixture(autouse=True)

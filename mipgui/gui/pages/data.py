@@ -270,7 +270,8 @@ def cohort_names(drafts: Sequence[Draft], is_sound: Callable[[Draft], object]) -
 
 
 def _ruled(lines: Sequence[Callable[[], QWidget]]) -> list[Part]:
-    return [part for make in lines for part in (rule(), make())][1:]
+    parts: list[Part] = [part for make in lines for part in (rule(), make())]
+    return parts[1:]
 
 
 def _file_line(name: str, summary: str, *beside: Part) -> QWidget:

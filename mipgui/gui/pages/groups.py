@@ -45,8 +45,10 @@ class GroupsPage(Page):
             )
         )
         left = boxed(self._choices)
-        left.setFixedWidth(400)
+        left.setMaximumWidth(420)
         body = row(left, column(self._prompt, self._findings, None), spacing=14)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
         self.lay_out(
             "Groups", "Say which samples are the cases and which the controls.", body, tabs=self.tabs
         )

@@ -39,19 +39,24 @@ class PreprocessPage(Page):
         self.departure, self.problem = Notice(), Notice()
         self._size = label(role="muted")
         self.figure = FigureView("Preview of the processed table", 400)
-        self._save = button("Save the processed table…", exports.processed_table, "quiet")
+        self._save = button("Save the processed table…", exports.processed_table)
         choices = card(self.preset, self.departure, rule(), self.recipe, self.problem, spacing=12)
-        choices.setFixedWidth(460)
+        choices.setMaximumWidth(460)
         shown = card(
-            row(label("Preview", "heading"), self._save),
+            label("Preview", "heading"),
             self._size,
             self.figure,
             Fold("How to read this", partial(label, _HOW_TO_READ)),
             spacing=6,
         )
         body = row(column(choices, None), column(shown, None), spacing=14)
+        body.setStretch(0, 1)
+        body.setStretch(1, 1)
         self.lay_out(
-            "Preprocess", "How counts become what the classifier sees. If in doubt, change nothing.", body
+            "Preprocess",
+            "How counts become what the classifier sees. If in doubt, change nothing.",
+            body,
+            self._save,
         )
 
     def refresh(self) -> None:

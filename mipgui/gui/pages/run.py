@@ -140,7 +140,7 @@ class RunPage(Page):
         self._bar.setValue(round(progress.fraction * _BAR_STEPS))
         left = f" · {duration(progress.seconds_left)} left" if progress.seconds_left else ""
         self._left.setText(f"{progress.fraction:.0%} done{left}")
-        if progress.partial:
+        if isinstance(progress.partial, tuple) and progress.partial:
             self.curves.show_figure(partial(draw_live_curves, progress.partial))
             self.curves.show()
 
@@ -169,8 +169,9 @@ class RunPage(Page):
             if (grouped := draft.grouped) is not None:
                 cases = int(grouped.is_case.sum())
                 lines.append(
-                    f"{grouped.name} ({'test' if place else 'discovery'}): {cases:,} cases ({grouped.case_name}) "
-                    f"and {len(grouped.is_case) - cases:,} controls ({grouped.control_name})."
+                    f"{grouped.name} ({'test' if place else 'discovery'}): {cases:,} cases "
+                    f"({grouped.case_name}) and {len(grouped.is_case) - cases:,} controls "
+                    f"({grouped.control_name})."
                 )
         self._cohorts.setText("\n".join(lines))
 

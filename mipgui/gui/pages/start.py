@@ -16,6 +16,7 @@ from mipgui.gui.recovery import Abandoned, abandoned_studies
 from mipgui.gui.steps import DATA
 from mipgui.locations import resource
 
+_HEIGHT_FOR_DRAWING = 540
 _WELCOME = (
     "mipgui takes the tables from a 16S sequencing run, builds a classifier, picks a panel of biomarkers and "
     "tests both on samples that they have never seen. Pressing Next at every step gives a sound analysis."
@@ -42,6 +43,7 @@ class StartPage(Page):
     def __init__(self, keeper: Keeper) -> None:
         super().__init__()
         self._keeper = keeper
+        self._has_recent = False
         self._recovered, self._recent = column(), column(spacing=2)
         ways = row(
             _way(
@@ -77,13 +79,21 @@ class StartPage(Page):
     def refresh(self) -> None:
         refill(self._recovered, [self._offer(each) for each in abandoned_studies()])
         recent = [self._link(path) for path in recent_studies()]
-        self._journey.setHidden(bool(recent))
+        self._has_recent = bool(recent)
+        self._fit_drawing()
         refill(self._recent, [card(label("Recent studies", "heading"), *recent, spacing=4)] if recent else [])
 
     def forward(self) -> Forward:
         if self._keeper.document is None:
             return Forward()
         return self.next_step(DATA, "")
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit_drawing()
+
+    def _fit_drawing(self) -> None:
+        """The drawing gives way, so that the buttons and the recent studies are seen without scrolling."""
+        self._journey.setHidden(self._has_recent or self.height() < _HEIGHT_FOR_DRAWING)
 
     def _offer(self, abandoned: Abandoned) -> Notice:
         def discard() -> None:
