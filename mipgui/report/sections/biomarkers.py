@@ -98,9 +98,9 @@ def _panel_table(study: Study, result: BiomarkersResult) -> TableExhibit:
         caption=f"{counted(len(result.panel), 'feature')} from {result.samples.cohort}, ranked by how long "
         "each survived elimination. The spread is the coefficient's standard deviation over the folds. The "
         "exported table also has lineages, ids and sequences.",
-        how_to_read="A feature that was chosen in nearly every run is a stable choice; one chosen in few "
-        "could be swapped for another. The evidence is for the panel as a whole, and no single row has been "
-        "tested.",
+        how_to_read="A feature that was chosen in few runs could be swapped for another. Being chosen in "
+        "all of them is no proof, since the runs share their samples and so agree even on noise. The "
+        "evidence is for the panel as a whole, and no single row has been tested.",
         numbers=panel_table(result),
         unprinted=WIDE_COLUMNS,
         row_figure=abundance.row_figure(study, result),
@@ -168,7 +168,7 @@ def _validation_table(result: BiomarkersResult, members: bool) -> TableExhibit:
     title = "REFS against its baselines" if len(result.validation) > 1 else "Validation"
     return TableExhibit(
         key="biomarkers-validation" + "-classifiers" * members,
-        title=titled(result, f"Each classifier: {title}") if members else title,
+        title=f"{title}, by classifier" if members else title,
         caption=f"{'Each of' if members else 'The mean of'} five classifiers that had no say in the search "
         f"({', '.join(VALIDATORS)}). Features were chosen inside each training fold; their number is the "
         "mean over the folds.",
