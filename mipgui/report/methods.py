@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import mipgui
 from mipgui.analyses.checks.check import counted
 from mipgui.analyses.confounders import DEPTH_BIN, find_confounders
 from mipgui.analyses.registry import ANALYSES
@@ -90,11 +91,13 @@ def software_text(study: Study) -> str:
     if "mipgui" not in named:
         return ""
     program = named.pop("mipgui")
+    # The wording and the constants are this version's, whichever version computed the results.
+    outdated = f" [This text describes mipgui {mipgui.__version__}: run the study again before you quote it.]"
     return (
         f"Analyses were run in {program} with random seed {study.settings.seed}, using "
-        f"{joined(named.values())}. Its tree ensembles, linear models and validation classifiers are its "
-        "own compiled versions of those in scikit-learn (Pedregosa et al., 2011)."
-    )
+        f"{joined(named.values())}. Its tree ensembles other than XGBoost, linear models and validation "
+        "classifiers are its own compiled versions of those in scikit-learn (Pedregosa et al., 2011)."
+    ) + outdated * (used["mipgui"] != {mipgui.__version__})
 
 
 def units_text(cohort: Grouped) -> str:

@@ -15,14 +15,18 @@ from mipgui.preprocess.steps import (
 )
 from mipgui.report.phrases import joined
 
+LOGISTIC = (
+    "an L2-penalised logistic regression on Pareto-scaled features (their variances summing to 1; "
+    f"C = {LOGISTIC_C:g})"
+)
 MODELS = {
-    "recommended": "an ensemble that averages the predicted probabilities of extra trees and a random "
-    f"forest ({FOREST_TREES} trees each) and an L2-penalised logistic regression on standardised features "
-    f"(C = {LOGISTIC_C:g})",
+    "recommended": f"an ensemble that averages the predicted probabilities of extra trees ({FOREST_TREES} "
+    f"trees, with votes rescaled to groups of equal size), a random forest ({FOREST_TREES} trees) and "
+    f"{LOGISTIC}",
     "svm": f"a linear support vector machine (C = {SVM_C:g})",
     "xgboost": "XGBoost (100 trees, gamma 0.5, minimum child weight 3)",
-    "network": "a neural network (two hidden layers of 100 units, Adam at a learning rate of 0.005, batches "
-    "of 16)",
+    "network": "a neural network (two hidden layers of 100 units, centred inputs, Adam at a learning rate "
+    "of 0.005, batches of 16)",
 }
 SCALINGS = {
     "log": f"transformed to log10(count + {COUNT_OFFSET:g})",

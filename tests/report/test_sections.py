@@ -191,7 +191,8 @@ def test_samples_left_out_are_counted():
 def test_the_methods_follow_the_settings_that_ran():
     recommended, published = methods_text(studies.clear()), methods_text(studies.noise())
     only_recommended = (
-        "For classification, features present in at least 5%",
+        "For classification, features present in at least "
+        f"{studies.clear().settings.recipe.min_prevalence:.0%}",
         "best mean log rank",
         "repeated twice",
         "3 reruns",
@@ -209,6 +210,16 @@ def test_the_methods_follow_the_settings_that_ran():
     assert re.search(
         r"log10\(count \+ 0\.1\) and merged by genus with sub-PCA.*was a linear support", published
     )
+
+
+def test_the_methods_own_up_to_results_from_another_version():
+    study = studies.noise()
+    older = {
+        name: replace(each, versions={**each.versions, "mipgui": "0.0.1"})
+        for name, each in study.finished.items()
+    }
+    assert "run the study again" in methods_text(replace(study, finished=older))
+    assert "run the study again" not in methods_text(study)
 
 
 def test_new_samples_get_a_table_and_a_warning_where_the_model_failed():

@@ -9,7 +9,6 @@ from mipgui.analyses.checks.check import counted
 from mipgui.analyses.search import search_recipe
 from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves
 from mipgui.figures.rows import Row, draw_signed_bars
-from mipgui.learn.classifiers import LOGISTIC_C
 from mipgui.learn.refs import TREES, mean_curve
 from mipgui.learn.validation import VALIDATORS
 from mipgui.options import options_of
@@ -228,7 +227,8 @@ def methods(study: Study, result: BiomarkersResult) -> str:
         f"held-out samples by {model}.",
         f"Five class-balanced validation classifiers ({joined(VALIDATORS)}) were scored on the same folds "
         f"with the REFS features{compared}.",
-        f"The panel's coefficients are those of a standardised logistic regression (C = {LOGISTIC_C:g}).",
+        f"The panel's coefficients are those of {protocol.LOGISTIC}, each multiplied by its feature's "
+        "standard deviation.",
         protocol.permutation_text(result.permutations),
     )
 
