@@ -10,6 +10,7 @@ from mipgui.gui.figure_view import FigureView
 from mipgui.gui.parts import (
     Fold,
     Notice,
+    Part,
     add,
     button,
     column,
@@ -31,7 +32,7 @@ _MOUSE = (
 
 
 class FigureCard(QFrame):
-    def __init__(self, exhibit: FigureExhibit, exports: Exports) -> None:
+    def __init__(self, exhibit: FigureExhibit, exports: Exports, *more_tools: Part) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.view = view = FigureView(exhibit.title)
@@ -49,7 +50,7 @@ class FigureCard(QFrame):
             "Copy the figure": partial(exports.copy_figure, exhibit),
             "Save its numbers as CSV…": partial(exports.numbers, exhibit),
         }
-        tools = (reset, *zooms, menu_button("Export", actions, "quiet"))
+        tools = (reset, *zooms, menu_button("Export", actions, "quiet"), *more_tools)
         heading = row(label(exhibit.title, "heading"), *tools, spacing=4)
         folds = column(
             Fold("How to read this", partial(label, f"{exhibit.how_to_read}\n\n{_MOUSE}")),
@@ -88,7 +89,11 @@ class TableCard(QFrame):
         self.setLayout(layout)
 
     def _show_rows(self, row_figure: RowFigure, rows: Sequence[int]) -> None:
-        if rows:
+        if not rows:
+            self._task.cancel()
+            self._beside.setStretch(1, 0)
+            refill(self._chosen)
+        else:
             self._task.start(
                 partial(row_figure.show, rows[: row_figure.most_rows]),
                 self._show_figure,
@@ -96,7 +101,8 @@ class TableCard(QFrame):
             )
 
     def _show_figure(self, exhibit: FigureExhibit) -> None:
-        shown, earlier = FigureCard(exhibit, self._exports), self.findChild(FigureView)
+        close = button("Close", self.table.clearSelection, "quiet")
+        shown, earlier = FigureCard(exhibit, self._exports, close), self.findChild(FigureView)
         if earlier is None:
             scroll_to(self)
         else:

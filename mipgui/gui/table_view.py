@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mipgui.gui.parts import tooltip
@@ -75,6 +75,12 @@ class TableView(QTableWidget):
 
     def chosen_rows(self) -> list[int]:
         return [self._order[line] for line in sorted(i.row() for i in self.selectionModel().selectedRows())]
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # Qt would scroll sideways to show all of the clicked cell, and so hide the row's name.
+        self.setAutoScroll(False)
+        super().mousePressEvent(event)
+        self.setAutoScroll(True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -41,6 +41,8 @@ def test_the_example_takes_at_most_six_clicks(user):
     user.pick_row(panel, 0)
     assert len(user.figures()) == drawn + 1
     illustrate(window, "biomarkers")
+    user.click("Close")
+    assert len(user.figures()) == drawn
     user.tab("Transfer")
     illustrate(window, "transfer")
 

@@ -40,7 +40,7 @@ class PreprocessPage(Page):
         self._size = label(role="muted")
         self.figure = FigureView("Preview of the processed table", 400)
         self._save = button("Save the processed table…", exports.processed_table)
-        choices = card(self.preset, self.departure, rule(), self.recipe, self.problem, spacing=12)
+        choices = card(self.preset, rule(), self.recipe, self.problem, spacing=12)
         choices.setMaximumWidth(460)
         shown = card(
             label("Preview", "heading"),
@@ -49,7 +49,7 @@ class PreprocessPage(Page):
             Fold("How to read this", partial(label, _HOW_TO_READ)),
             spacing=6,
         )
-        body = row(column(choices, None), column(shown, None), spacing=14)
+        body = row(column(choices, None), column(shown, self.departure, None), spacing=14)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
         self.lay_out(
@@ -80,7 +80,7 @@ class PreprocessPage(Page):
         if settings.options_for("classify").picked_by_compare:
             text = "This recipe was picked from the comparison, so the headline AUC is corrected for that."
         elif settings.recipe != PRESET_RECIPES[settings.preset]:
-            text = "These choices differ from the preset."
+            text = "The recipe now differs from the preset's."
         self.departure.say(text, "plain", {"Reset": partial(self._use_preset, settings.preset)})
 
     def _use_preset(self, preset: str) -> None:
