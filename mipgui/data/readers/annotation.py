@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from mipgui.data.lineage import RANKS, Lineage
 from mipgui.data.readers import words
 from mipgui.data.readers.lineages import lineage_of, parse_lineage, split_lineage
+from mipgui.data.readers.numbers import is_number, with_point
 from mipgui.data.readers.sheets import Counts
 from mipgui.data.readers.words import share
 
@@ -141,3 +142,14 @@ def _rank_of_taxa(names: list[str]) -> str:
         if len(common.intersection(names)) > 1:
             return rank
     return "genus"
+
+
+def with_points(cells: list[str], decimal: str, delimiter: str) -> list[str]:
+    """A column of numbers with decimal commas as it would be with points; any other column as it is."""
+    filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
+    if not any("," in cell for cell in filled) or not all(is_number(cell, "comma") for cell in filled):
+        return cells
+    stated = decimal == "comma" or (decimal == "auto" and delimiter == ";")
+    if not stated and all(is_number(cell, "point") for cell in filled):
+        return cells
+    return [with_point(cell, "comma") if "," in cell else cell for cell in cells]

@@ -82,7 +82,7 @@ def _columns(grid: Grid, under: Grid, id_column: int) -> Axis:
     header = under.row(0)
     texts = layout.text_columns(under)
     empty = np.flatnonzero(under.rows(slice(1, None)).turned.tally[:, NUMBER] == 0)
-    unused = [at for at in empty if not header[at] or words.heads_text(header[at])]
+    unused = [int(at) for at in empty if not header[at] or words.heads_text(header[at])]
     if not header[0].isdecimal() and words.heads_row_numbers(header[0]):
         unused.append(0)
     numeric = np.setdiff1d(np.arange(len(header)), [id_column, *texts, *unused])

@@ -8,10 +8,11 @@ from scipy.sparse import csr_array
 
 from mipgui.data.cohort import Unit
 from mipgui.data.readers import layout, limits, words
-from mipgui.data.readers.annotation import annotated_counts, lineages_in
+from mipgui.data.readers.annotation import annotated_counts, lineages_in, with_points
 from mipgui.data.readers.axes import Axis, block_of, find_axes
 from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.layout import KnownIds
+from mipgui.data.readers.numbers import is_number
 from mipgui.data.readers.phrases import listed, short
 from mipgui.data.readers.separation import is_sum_of_the_rest, not_features, not_samples
 from mipgui.data.readers.sheets import Counts, NotNeeded
@@ -28,6 +29,8 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     if unknown := set(reading.annotation + reading.not_annotation) - {*rows.names, *columns.names}:
         raise InputError(f"It has no row or column called {listed(sorted(unknown))}. Check the spelling.")
     corner = columns.names[columns.id_line]
+    if words.is_feature_id(corner) and words.share(is_number, rows.ids) == 1:
+        raise InputError("Its rows have no ids. Export it again with the samples' names (row.names = TRUE).")
     rough = rough_values(block_of(rows, columns))
     if reading.samples_in == "auto":
         beside = columns.beside(rows), rows.beside(columns)
@@ -44,9 +47,10 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     decimal = decimal_of(block, reading)
     matrix = exact_values(block, decimal, samples.ids, features.ids, reading, notes)
     heading = corner if not in_rows else rows.names[rows.id_line] if rows.id_line else ""
-    table = annotated_counts(
-        matrix, samples.ids, (heading, features.ids), features.beside(samples), samples.beside(features)
-    )
+    metadata = [
+        (name, with_points(cells, decimal, grid.delimiter)) for name, cells in features.beside(samples)
+    ]
+    table = annotated_counts(matrix, samples.ids, (heading, features.ids), metadata, samples.beside(features))
     table.notes = notes
     if len(table.metadata.columns) and words.share(words.is_feature_id, table.ids) < 0.5:
         ends = listed([table.ids[0]]), listed([table.ids[-1]])
@@ -78,7 +82,7 @@ def _separate(samples: Axis, features: Axis, reading: FileReading, known: KnownI
                 "Set its role, or name the columns that are counts (not_annotation)."
             )
         last = axis.ids[-1]
-        is_id = last in known.samples or words.is_feature_id(last) or any(map(str.isdigit, last))
+        is_id = last in known.samples or words.is_feature_id(last) or words.has_digit(last)
         if not is_id and len(across.numeric) and is_sum_of_the_rest(rough_values(block_of(across, axis)), -1):
             axis.names[axis.numeric[-1]] = last or "Total"
             aside += axis.set_aside(np.arange(len(axis.numeric)) == len(axis.numeric) - 1, reading)
@@ -101,7 +105,7 @@ def finish(table: Counts, reading: FileReading) -> None:
         )
     if "" in table.samples:
         raise InputError(f"Sample number {table.samples.index('') + 1} has no id. Give it one, or remove it.")
-    if sum(not name and not each.depth for name, each in zip(table.ids, table.lineages, strict=True)) > 1:
+    if table.ids.count("") > 1 and not any(lineage.depth for lineage in table.lineages):
         raise InputError("Some of its features have no id. Give them one, or choose another id column.")
     # Emu leaves the row of unassigned reads without a name.
     table.ids = [

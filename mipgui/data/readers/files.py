@@ -41,6 +41,7 @@ _OTHER_KINDS = {
     re.compile(rb"\s*<(?:\?xml|!doctype|html|table)", re.I): (
         "It is a web page or XML, not a table. If Excel opens it, save it from there as .xlsx."
     ),
+    re.compile(rb"#Compressed Format"): "It is mothur's compressed count table. Use the .shared file.",
     re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff"): "It is a document or a picture, not a table. Leave it out.",
 }
 _TREE = re.compile(rb"\(\S*:\d[^\t]*\Z")

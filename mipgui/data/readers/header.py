@@ -143,7 +143,7 @@ def _alike(header: list[str]) -> bool:
     return (
         len(header) > 2
         and not _names_ids(header[0])
-        and (words.is_feature_id(header[0]) or any(map(str.isdigit, header[0])))
+        and (words.is_feature_id(header[0]) or words.has_digit(header[0]))
     )
 
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from mipgui.errors import InputError
 
 _GAPS = "'’ \u00a0\u202f\u2009"
-_MARKS = {"point": ".,", "comma": ",."}
+_MARKS = {"point": (".", ","), "comma": (",", ".")}
 # This many different values, all with exactly three digits after the mark, are no accident.
 _ENOUGH_GROUPED = 10
+_MOST_TRIED = 5_000
 
 
 def _pattern(decimal: str, group: str) -> re.Pattern[str]:
@@ -38,7 +40,10 @@ def with_point(text: str, decimal: str) -> str:
 
 
 def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
-    """The values of ``texts``; NaN for one that is no number."""
+    """The values of numbers; NaN for one that is written with the other decimal mark."""
+    if decimal == "point":
+        with suppress(ValueError):
+            return np.array(texts, dtype=float)
     return np.array(
         [float(with_point(text, decimal)) if is_number(text, decimal) else np.nan for text in texts]
     )
@@ -47,6 +52,7 @@ def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
 def decimal_mark(numbers: Sequence[str], delimiter: str) -> str:
     """The mark that reads all these different numbers, from a file whose cells ``delimiter`` parts."""
     marked = [text for text in numbers if "." in text or "," in text]
+    marked = marked[:: max(1, len(marked) // _MOST_TRIED)]
     by_point, by_comma = (sum(is_number(text, mark) for text in marked) for mark in _MARKS)
     if by_point != by_comma:
         return "point" if by_point > by_comma else "comma"

@@ -16,6 +16,7 @@ from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.header import tidy, without_gaps
 from mipgui.data.readers.layout import KnownIds
 from mipgui.data.readers.phrases import counted
+from mipgui.data.readers.records import best_overlap
 from mipgui.data.readers.roles import Guess, guess_role, is_prose, role_beside
 from mipgui.data.readers.sheets import Counts, NotNeeded
 from mipgui.data.reading import FileReading, Reading
@@ -206,11 +207,27 @@ def _read_tables(guesses: dict[Part, Guess]) -> None:
         if main is not None and part.grid is not None and part.asked.role == "auto":
             part.take_role(role_beside(part.grid, guesses[part], main, known))
         if part.role == "counts":
-            with part.attempt(optional=main is not None and not guesses[part].sure):
+            with part.attempt(optional=main is not None and not _adds_samples(part, main, known)):
                 table = _read_table(part, known)
+                listed = main is not None and not known.samples.isdisjoint(main.samples)
+                if (
+                    listed
+                    and part.spare
+                    and part.asked.role == "auto"
+                    and known.samples.isdisjoint(table.samples)
+                ):
+                    raise NotNeeded("None of its samples is in the metadata.")
                 main = main or table
                 if table is main:
                     known = replace(known, features={*known.features, *main.ids})
+
+
+def _adds_samples(part: Part, main: Counts, known: KnownIds) -> bool:
+    """Whether a further table is another run, and not a sheet of statistics, as far as the metadata shows."""
+    wanted = set(known.samples) - set(main.samples)
+    if part.grid is None:
+        return part.counts is not None and not wanted.isdisjoint(part.counts.samples)
+    return not wanted.isdisjoint(part.grid.row(0)) or best_overlap(part.grid, wanted) > 0
 
 
 def _read_table(part: Part, known: KnownIds) -> Counts:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 
 from mipgui.data.lineage import Lineage
 from mipgui.data.readers import layout, limits, words
-from mipgui.data.readers.annotation import Column, lineages_in, sequences_in
+from mipgui.data.readers.annotation import Column, lineages_in, sequences_in, with_points
 from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.header import with_numbered_header
 from mipgui.data.readers.ids import repairs_for
-from mipgui.data.readers.numbers import is_number, with_point
 from mipgui.data.readers.phrases import counted
 from mipgui.data.reading import FileReading
 from mipgui.errors import InputError
@@ -67,7 +66,8 @@ def read_records(
     if index and words.heads_row_numbers(columns[0][0]) and layout.counts_rows(columns[0][1]):
         del columns[0]
     columns = [
-        (name, _with_points([cells[row] for row in kept], reading, grid.delimiter)) for name, cells in columns
+        (name, with_points([cells[row] for row in kept], reading.decimal, grid.delimiter))
+        for name, cells in columns
     ]
     decided = replace(reading, id_column=heading, samples_in="columns" if turned else "rows")
     return Records([ids[row] for row in kept], columns, heading), decided
@@ -105,15 +105,3 @@ def _lacks_header(columns: list[Column], index: int, table_ids: Set[str]) -> boo
     others = columns[:index] + columns[index + 1 :]
     named = not heading or words.heads_samples(heading)
     return bool(others) and not named and all(name and name in cells for name, cells in others)
-
-
-def _with_points(cells: list[str], reading: FileReading, delimiter: str) -> list[str]:
-    """A column of numbers with decimal commas as it would be with points; any other column as it is."""
-    if reading.decimal == "point":
-        return cells
-    filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
-    if not any("," in cell for cell in filled) or not all(is_number(cell, "comma") for cell in filled):
-        return cells
-    if reading.decimal == "auto" and delimiter != ";" and all(is_number(cell, "point") for cell in filled):
-        return cells
-    return [with_point(cell, "comma") if "," in cell else cell for cell in cells]

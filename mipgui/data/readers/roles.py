@@ -12,6 +12,7 @@ from mipgui.data.readers.words import share
 
 # A taxonomy may have a confidence for each rank, under any heading.
 _MOST_NUMBERS_IN_A_TAXONOMY = 9
+_FEWEST_UNKNOWN_FEATURES = 40
 _SMALL_WORDS = {"the", "and", "with", "were", "was", "of", "in", "is", "are", "to", "for", "by"}
 
 
@@ -45,11 +46,13 @@ def guess_role(grid: Grid) -> Guess:
         if samples and not all(each.startswith("Column ") for each in samples):
             return Guess("counts", sure=True)
         return Guess("taxonomy" if lineages_in(texts) or not sequences_in(texts) else "sequences")
-    unexplained = [
-        each for each in samples if any(map(str.isdigit, each)) or not words.is_about_samples(each)
-    ]
+    unexplained = [each for each in samples if words.has_digit(each) or not words.is_about_samples(each)]
     if sum(map(words.is_taxon, unexplained)) > 1 and share(words.is_taxon, unexplained) >= 0.3:
         return Guess("counts", sure=True)
+    # A handful of measurements beside a group or an age is metadata.
+    measured = len(unexplained) < _FEWEST_UNKNOWN_FEATURES and share(words.has_digit, unexplained) < 0.7
+    if measured and any(words.is_about_samples(each) and not words.has_digit(each) for each in header[1:]):
+        return Guess("metadata")
     if len(unexplained) > 1 and len(unexplained) >= 0.7 * (len(header) - 1):
         # MIPMLP's layout has its lineages in a last row.
         return Guess("counts", sure=share(words.is_lineage, grid.row(grid.shape[0] - 1)) > 0.5)

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from mipgui.data.readers import words
 
 _ACCESSION = re.compile(r"\d{5}|^\d+$")
+_FEWEST_SAMPLES = 8
 _SERIAL = re.compile(r"(\D*)\d+")
 
 
@@ -39,9 +40,27 @@ def not_features(ids: list[str], matrix: csr_array, outside: np.ndarray, known: 
         # Among codes of one make, a name of another is no feature, unless it is an accession number.
         makes = {_make(name) for name in compress(ids, sure) if not name.isalpha()}
         return worded | (unsure & ~_each(lambda name: _make(name) in makes or _ACCESSION.search(name), ids))
-    if latin.any():
-        return worded | (unsure & (outside | _unlike_taxa(ids, matrix)))
-    return worded | (unsure & outside)
+    suspect = outside | (_at_an_edge(worded | unsure) & _like_traits(matrix))
+    return worded | (unsure & (suspect | _unlike_taxa(ids, matrix) if latin.any() else suspect))
+
+
+def _at_an_edge(doubtful: np.ndarray) -> np.ndarray:
+    """True for the runs of ``doubtful`` at the two ends."""
+    return np.logical_and.accumulate(doubtful) | np.logical_and.accumulate(doubtful[::-1])[::-1]
+
+
+def _like_traits(matrix: csr_array) -> np.ndarray:
+    """True for a column of codes such as 0 and 1, or of measurements that are never near zero.
+
+    A microbe's reads range over orders of magnitude. Nothing is true where many columns are so.
+    """
+    height, width = matrix.shape
+    if height < _FEWEST_SAMPLES:
+        return np.zeros(width, dtype=bool)
+    lowest, highest = matrix.min(axis=0).toarray(), matrix.max(axis=0).toarray()
+    present = np.bincount(matrix.indices[matrix.data > 0], minlength=width) / height
+    found = (np.isin(highest, (1, 2)) & (present >= 0.2)) | ((lowest > 0) & (highest < 5 * lowest))
+    return found & (found.mean() < 0.25)
 
 
 def _each(test: Callable[[str], object], ids: list[str]) -> np.ndarray:
@@ -62,10 +81,10 @@ def _in_series(ids: list[str]) -> np.ndarray:
 
 
 def _unlike_taxa(ids: list[str], matrix: csr_array) -> np.ndarray:
-    """True for a name in lower case or with a unit among capitalised ones, or values of another kind."""
+    """True for a name in lower case, an acronym, a unit, or values of another kind than the rest."""
     capitals = words.share(lambda name: name[0].isupper(), ids) > 0.6
     spelled = [bool(capitals and re.match(r"[a-z]+(?:$|[ _.][a-z]+$)", name)) or "%" in name for name in ids]
-    measured = [bool(re.search(r"\(\S{1,6}\)$|[munpµ](?:g|mol)[/_.]", name)) for name in ids]
+    measured = [bool(re.search(r"^[A-Z]{2,4}$|\(\S{1,6}\)$|[munpµ](?:g|mol)[/_.]", name)) for name in ids]
     fractional = np.isin(np.arange(len(ids)), matrix.indices[matrix.data % 1 > 0])
     tops = matrix.max(axis=0).toarray()
     too_high = tops > 1 if np.mean(tops <= 1) > 0.7 and fractional.mean() > 0.5 else np.zeros(len(ids), bool)
@@ -78,4 +97,6 @@ def is_sum_of_the_rest(matrix: csr_array, column: int) -> bool:
         return False
     own = matrix[:, [column]].toarray().ravel()
     others = np.count_nonzero(matrix.sum(axis=0)) - 1
-    return others > 1 and np.count_nonzero(own) > 2 and np.allclose(2 * own, matrix.sum(axis=1), rtol=1e-4)
+    return bool(
+        others > 1 and np.count_nonzero(own) > 2 and np.allclose(2 * own, matrix.sum(axis=1), rtol=1e-4)
+    )

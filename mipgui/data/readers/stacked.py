@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from mipgui.data.readers import words
+from mipgui.data.readers.lineages import split_lineage
 from mipgui.data.readers.phrases import counted
 from mipgui.data.readers.sheets import Counts
 
@@ -13,14 +15,19 @@ _SLACK = 1e-3
 
 def unstack(table: Counts) -> None:
     """Leave each taxon only what none of its children holds, so that no read is counted twice."""
-    paths = [tuple(name.replace(";", "|").rstrip("|").split("|")) for name in table.ids]
+    if not words.share(lambda name: "|" in name or ";" in name or words.is_lineage(name), table.ids):
+        return
+    paths = [tuple(split_lineage(name.rstrip(";|"))) for name in table.ids]
     position = {path: index for index, path in enumerate(paths)}
     parent_of = {
         child: parent for child, path in enumerate(paths) if (parent := _parent(path, position)) is not None
     }
-    if not parent_of or len(parent_of) < 0.9 * sum(len(path) > 1 for path in paths):
-        return
     parents = sorted(set(parent_of.values()))
+    top = min((len(paths[parent]) for parent in parents), default=0)
+    # Only MetaPhlAn's bars can start a stack below the kingdom; elsewhere a short lineage is a remainder.
+    top = top if words.share(lambda name: "|" in name, table.ids) > 0.5 else 1
+    if not parents or len(parent_of) < 0.9 * sum(len(path) > top for path in paths):
+        return
     links = csr_array(
         (np.ones(len(parent_of)), (list(parent_of), list(parent_of.values()))), (len(paths),) * 2
     )

@@ -10,8 +10,18 @@ from mipgui.data.reading import FileReading
 from mipgui.errors import InputError
 
 
-def _used_codes(block: Grid) -> np.ndarray:
-    return np.flatnonzero(np.bincount(block.codes.data, minlength=len(block.texts)))
+def _number_codes(block: Grid) -> np.ndarray:
+    """The codes of the numbers that the block holds, other than its spelling of zero."""
+    used = np.bincount(block.codes.data, minlength=len(block.texts)) > 0
+    return np.flatnonzero(used & (block.kinds == NUMBER))
+
+
+def _code_values(block: Grid, decimal: str) -> np.ndarray:
+    """(codes,) the value of each of those numbers, and NaN for every other code."""
+    used = _number_codes(block)
+    values = np.full(len(block.texts), np.nan)
+    values[used] = to_numbers(block.texts[used].tolist(), decimal)
+    return values
 
 
 def _as_matrix(block: Grid, values: np.ndarray) -> csr_array:
@@ -23,30 +33,26 @@ def _as_matrix(block: Grid, values: np.ndarray) -> csr_array:
 
 def rough_values(block: Grid) -> csr_array:
     """The numbers as far as they can be read before it is known which of them are counts."""
-    used = _used_codes(block)
-    by_point, by_comma = (to_numbers(block.texts[used].tolist(), mark) for mark in ("point", "comma"))
-    values = np.zeros(len(block.texts))
-    values[used] = by_point if np.isnan(by_point).sum() <= np.isnan(by_comma).sum() else by_comma
+    values = _code_values(block, "point")
+    if np.isnan(values[_number_codes(block)]).any():
+        values = _code_values(block, "comma")
     return _as_matrix(block, np.nan_to_num(values, posinf=0, neginf=0))
 
 
 def decimal_of(block: Grid, reading: FileReading) -> str:
     if reading.decimal != "auto":
         return reading.decimal
-    used = _used_codes(block)
-    return decimal_mark(block.texts[used[block.kinds[used] == NUMBER]].tolist(), block.delimiter)
+    return decimal_mark(block.texts[_number_codes(block)].tolist(), block.delimiter)
 
 
 def exact_values(
     block: Grid, decimal: str, samples: list[str], ids: list[str], reading: FileReading, notes: list[str]
 ) -> csr_array:
     """(samples, features); a cell that is no number is reported by its sample and feature."""
-    used = _used_codes(block)
-    values = np.zeros(len(block.texts))
-    values[used] = to_numbers(block.texts[used].tolist(), decimal)
+    values = _code_values(block, decimal)
     kinds = block.kinds[block.codes.data]
     # Where no cell says 0, an empty cell or NA is how the table spells it.
-    has_zeros = block.codes.nnz < np.prod(block.shape) or (values[used] == 0).any()
+    has_zeros = block.codes.nnz < np.prod(block.shape) or (values == 0).any()
 
     def first(wanted: np.ndarray) -> str:
         cell = int(wanted.argmax())

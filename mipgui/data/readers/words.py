@@ -24,8 +24,10 @@ _TAXON = re.compile(
     r"|archaeota)(?:$|[\W_])",
     re.IGNORECASE,
 )
-# SILVA's names for clades that have no Latin one: "Family XIII", "NK4A214 group".
-_CLADE = re.compile(r"(?:Family|Group|[Cc]luster)[ _.][IVX]+(?![a-z])|\d.*[ _.](?:group|cluster)$")
+# SILVA's clades that have no Latin name: "Family XIII", "NK4A214 group"; and Greengenes' ph2.
+_CLADE = re.compile(
+    r"(?:Family|Group|[Cc]luster)[ _.][IVX]+(?![a-z])|\d.*[ _.](?:group|cluster)$|[ _.]clade|^ph2$"
+)
 _REMAINDER = re.compile(
     rf"\W*(?:un(?:assigned|classified|known|identified|mapped|cultured)|others?|remainder|not.assigned"
     rf"|no.?(?:blast.)?hit|root|{_KINGDOMS})(?:$|[\W_])",
@@ -37,7 +39,7 @@ _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _SAMPLE_HEADING = re.compile(r"x?(?:samples?|specimen|library)(?:ids?|names?|code|no|number)?")
 _FEATURE_HEADING = re.compile(
     r"x?(?:z?otus?|asvs?|features?|taxon|taxa|taxonomy|tax|clade|lineage|classification|observation"
-    r"|consensuslineage)(?:ids?|names?|num|number)?"
+    r"|consensuslineage|representativesequence)(?:ids?|names?|num|number)?"
 )
 _TOTAL = re.compile(
     r"(?:grand|row|col|column|sample)?(?:totals?|sums?|summe|gesamt|totaal|totale|mean|average)"
@@ -51,7 +53,7 @@ _ABOUT_FEATURES = re.compile(
     r"|(?:query)?coverage|size|(?:seq|sequence|asv)?length|prevalence|abundance|frequency|occurrences?"
     r"|readcounts?|numsamples|boot(?:strap)?\w*|\w+(?:confidence|boot|bootstrap|support)|daughterlevels"
     r"|[pq]val(?:ue)?|padj|fdr|min|max|median|sd|stdev|all|observationsum|rownumber"
-    r"|blast\D+|rdp\D+|cloud|spread|quality|(?:mean|avg|average|total|sum)\D+|\D+(?:mean|avg|average|total)"
+    r"|blast\D+|rdp\D+|(?:kingdom|phylum|class|order|family|genus|species)1|cloud|spread|quality|(?:mean|avg|average|total|sum)\D+|\D+(?:mean|avg|average|total)"
 )
 _ABOUT_SAMPLES = frozenset(
     """age batch bmi cage case category class cluster cohort collection condition control count date day days
@@ -60,7 +62,9 @@ _ABOUT_SAMPLES = frozenset(
     number outcome pair participant patient ph phenotype plate plot reads rep replicate responder response run
     sample score severity sex shannon simpson site smoker smoking stage state status study subject tag tank
     target temperature time timepoint treatment type visit week weeks weight y year years animal arm block
-    chao richness diversity calprotectin crp hba glucose ibd""".split()  # noqa: SIM905
+    chao richness diversity calprotectin crp hba glucose ibd ibs asd crc cancer tumor tumour sick healthy
+    infected infection obese obesity diabetes allergy symptom symptoms survival dpi antibiotic antibiotics
+    treated affected remission relapse""".split()  # noqa: SIM905
 )
 _RANK_HEADINGS = {
     **dict.fromkeys(("domain", "superkingdom", "kingdom", "kindom"), 0),
@@ -88,6 +92,10 @@ def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
 
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text)) and not is_number(text)
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def is_sequence(text: str) -> bool:

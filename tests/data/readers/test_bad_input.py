@@ -44,6 +44,7 @@ def test_a_truncated_file_is_refused(load, kind, kept):
         (TABLE.replace("OTU1", '"OTU1'), "Line 2 opens a quotation mark"),
         ("OTU;A;B / OTU1;1.234;7", "1.234 could be a decimal or"),
         ("5,10 / 0,2 / 3,0", "only numbers"),
+        ("ASV1,ASV2,ASV3 / 5,10,1 / 0,2,7", "rows have no ids"),
         (">a / ACGT / >b", "'b' has no readable sequence"),
         ("@read1 / ACGT / + / IIII", "raw reads"),
         ("<html><table></table></html>", "web page"),

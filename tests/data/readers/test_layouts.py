@@ -251,3 +251,30 @@ def test_merged_cells_hold_for_all_that_they_span(load):
     cohort = load(table=data.getvalue())
     assert cells(cohort) == CELLS
     assert cohort.metadata.to_dict("list") == {"Group": ["ill", "ill", "well"], "cage": ["1", "2", "2"]}
+
+
+def test_species_with_their_strains_are_counted_once(load):
+    rows = ["k__B|s__X,60.5", "k__B|s__X|t__1,60.5", "k__B|s__Y,39.5", "k__B|s__Y|t__2,39.5"]
+    assert load(table=" / ".join(["clade_name,A", *rows])).counts.sum() == 100
+
+
+@pytest.mark.parametrize("change", [2, -2])
+def test_a_sheet_of_statistics_is_not_another_run(load, change):
+    cohort = load(
+        table=workbook(
+            one=[["OTU", "A", "B"], ["OTU1", 5, 0], ["OTU2", 10, 2]],
+            two=[["OTU", "C"], ["OTU1", 3]],
+            tests=[["OTU", "log2FC"], ["OTU1", change]],
+            samples=[["Sample", "group"], ["A", "ill"], ["B", "ill"], ["C", "well"]],
+        )
+    )
+    assert cells(cohort) == CELLS
+    assert any(note.startswith("table:tests: Not used") for note in cohort.notes)
+
+
+def test_traits_with_unheard_of_names_are_told_by_their_values(load):
+    taxa = ["Dorea", *(f"{letter}bacter" for letter in "ABCDEFGH")]
+    rows = [[f"S{n}", n % 2, *((n * k) ** 2 % 97 for k in range(3, 12)), 60 + n] for n in range(10)]
+    cohort = load(table=workbook(all=[["Sample", "Krank", *taxa, "Creatinine"], *rows]))
+    assert [feature.id for feature in cohort.features] == taxa
+    assert list(cohort.metadata) == ["Krank", "Creatinine"]

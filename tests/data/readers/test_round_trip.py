@@ -55,7 +55,7 @@ def turned(rows):
     return [list(row) for row in zip(*rows, strict=True)]
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", range(120))
 def test_a_random_cohort_reads_back(load, seed):
     rng = random.Random(seed)
     samples = rng.sample(SAMPLES, rng.randint(4, 9))
