@@ -17,7 +17,8 @@ filtered <- function(sample, end) paste0(sample, end, ".filtered.fastq.gz")
 kept <- matrix(0L, length(samples), 4, dimnames = list(samples, c("filtered", "denoised", "merged", "final")))
 
 present <- samples[file.exists(raw(samples, "F"))]
-for (batch in split(present, ceiling(seq_along(present) / threads))) {
+# The first sample goes alone, so that forked workers inherit the methods that it loads.
+for (batch in split(present, ceiling((seq_along(present) - 1) / (5 * threads)))) {
   kept[batch, "filtered"] <- as.integer(filterAndTrim(
     raw(batch, "F"), filtered(batch, "F"), if (paired) raw(batch, "R"), if (paired) filtered(batch, "R"),
     trimLeft = settings$trimLeft, truncLen = settings$truncLen, maxEE = settings$maxEE, maxN = 0,

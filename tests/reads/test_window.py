@@ -13,10 +13,10 @@ PLANTED, *OTHERS = simulated.amplicons(6, 90)
 
 @pytest.fixture
 def reads(tmp_path):
-    """Twelve ill people carry far more of one amplicon than twelve well ones."""
+    """Ten ill people carry far more of one amplicon than ten well ones."""
     rng, folder = np.random.default_rng(0), tmp_path / "séquences brutes"
     rows = ["sample\tgroup"]
-    for number in range(24):
+    for number in range(20):
         ill = number % 2
         shares = rng.dirichlet([25 if ill else 2] + [10] * len(OTHERS))
         simulated.write_pair(folder, f"bébé {number}", rng.choice([PLANTED, *OTHERS], 120, p=shares), 90, rng)
@@ -49,7 +49,7 @@ def test_from_a_folder_of_reads_to_the_planted_difference(r, user, picks, reads)
                 press(user, text)
             seen.append(user.sees("removes primer 515F") and len(user.figures()))
             press(user, "Run DADA2")
-            seen.append(user.sees("6 ASVs in 24 samples") and len(user.figures()))
+            seen.append(user.sees("6 ASVs in 20 samples") and len(user.figures()))
             press(user, "Use this table")
         finally:
             if isinstance(user.front, ReadsDialog):
