@@ -18,7 +18,10 @@ class Lineage(NamedTuple):
     @property
     def depth(self) -> int:
         """How many ranks lead down to the deepest named one; 0 where nothing is named."""
-        return max((index + 1 for index, name in enumerate(self.names) if name), default=0)
+        depth = len(self.names)
+        while depth and not self.names[depth - 1]:
+            depth -= 1
+        return depth
 
     @property
     def taxon(self) -> str:

@@ -71,7 +71,7 @@ def find_axes(grid: Grid, id_heading: str, known: Set[str]) -> tuple[Axis, Axis]
     names, firsts = grid.column(id_column), grid.column(0)
     for row in text_rows:
         names[row] = names[row] or firsts[row]
-    empty = body[across.turned.tally[body, NUMBER] == 0]
+    empty = body[across.column_tally[body, NUMBER] == 0]
     unused = [row for row in empty if not names[row] or words.heads_text(names[row])]
     counted = np.union1d(np.setdiff1d(body, unused), _misspelt(text_rows, names, id_row))
     return Axis(grid, id_row, counted, names), _columns(grid, under, id_column)
@@ -81,7 +81,7 @@ def _columns(grid: Grid, under: Grid, id_column: int) -> Axis:
     """``under`` is the row of ids and the rows of numbers."""
     header = under.row(0)
     texts = layout.text_columns(under)
-    empty = np.flatnonzero(under.rows(slice(1, None)).turned.tally[:, NUMBER] == 0)
+    empty = np.flatnonzero(under.rows(slice(1, None)).column_tally[:, NUMBER] == 0)
     unused = [int(at) for at in empty if not header[at] or words.heads_text(header[at])]
     if not header[0].isdecimal() and words.heads_row_numbers(header[0]):
         unused.append(0)

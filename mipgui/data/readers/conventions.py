@@ -96,7 +96,7 @@ def _renamed(grid: Grid, rename: Callable[[int, str], str]) -> Grid:
 
 def _value_column(grid: Grid, header: list[str], headings: Iterable[str]) -> int | None:
     found = (header.index(heading) for heading in headings if heading in header)
-    return next((index for index in found if grid.turned.tally[index, NUMBER] > grid.shape[0] / 2 - 1), None)
+    return next((index for index in found if grid.column_tally[index, NUMBER] > grid.shape[0] / 2 - 1), None)
 
 
 def _one_sample(grid: Grid, header: list[str], sample: str) -> Grid | None:

@@ -93,13 +93,13 @@ def _read_unquoted(text: str, delimiter: str, zero: str) -> Grid:
     for block in _blocks(text):
         data = np.frombuffer(block, dtype=np.uint8)
         is_end = (data == ord(delimiter)) | (data == ord("\n"))
-        bounds = np.flatnonzero(is_end).astype(np.int32)
+        bounds = np.flatnonzero(is_end)
         # The block starts with a line feed, so every cell lies between two bounds.
         zero_ends = is_end & np.roll(is_end, len(zero) + 1)
         for back, letter in enumerate(reversed(zero), start=1):
             zero_ends &= np.roll(data, back) == ord(letter)
-        kept = np.searchsorted(bounds, np.flatnonzero(is_end & ~zero_ends)[1:].astype(np.int32)) - 1
-        line_starts = np.searchsorted(bounds, np.flatnonzero(data == ord("\n")).astype(np.int32))
+        kept = np.searchsorted(bounds, np.flatnonzero(is_end ^ zero_ends)[1:]) - 1
+        line_starts = np.searchsorted(bounds, np.flatnonzero(data == ord("\n")))
         row = np.searchsorted(line_starts, kept, side="right") - 1
         spans = zip((bounds[kept] + 1).tolist(), bounds[kept + 1].tolist(), strict=True)
         codes.append(np.array([vocabulary[block[a:b].decode()] for a, b in spans], dtype=np.int32))

@@ -90,17 +90,24 @@ def _read(data: bytes, nesting: int, room: int) -> Sheets:
     for start, reader in _BINARY.items():
         if data.startswith(start):
             return reader(data)
-    for pattern, message in _OTHER_KINDS.items():
-        if pattern.match(data[:4096]):
-            raise InputError(message)
+    _refuse_other_kinds(data)
     if _TREE.match(data[:4096]):
         raise NotNeeded("It is a tree, which no analysis needs.")
     return _read_text(data)
 
 
+def _refuse_other_kinds(start: bytes) -> None:
+    for pattern, message in _OTHER_KINDS.items():
+        if pattern.match(start, 0, 1 << 16):
+            raise InputError(message)
+
+
 def _bounded(stream: IO[bytes], room: int) -> bytes:
     whole = io.BytesIO()
     while piece := stream.read(1 << 22):
+        if not whole.tell():
+            # A file of raw reads can be many gigabytes.
+            _refuse_other_kinds(piece)
         whole.write(piece)
         limits.check(whole.tell(), room, "bytes once unpacked")
     return whole.getvalue()

@@ -94,11 +94,17 @@ class Grid:
     @cached_property
     def tally(self) -> np.ndarray:
         """(rows, kinds) how many cells of each kind a row has."""
-        height, width = self.shape
-        stored = np.diff(self.codes.indptr)
-        slots = np.repeat(np.arange(height) * (TEXT + 1), stored) + self.kinds[self.codes.data]
-        tally = np.bincount(slots, minlength=height * (TEXT + 1)).reshape(height, TEXT + 1)
-        tally[:, NUMBER] += width - stored
+        return self._tally(np.repeat(np.arange(self.shape[0]), np.diff(self.codes.indptr)), *self.shape)
+
+    @cached_property
+    def column_tally(self) -> np.ndarray:
+        """(columns, kinds) the same for each column."""
+        return self._tally(self.codes.indices, *self.shape[::-1])
+
+    def _tally(self, lines: np.ndarray, number: int, length: int) -> np.ndarray:
+        slots = lines * (TEXT + 1) + self.kinds[self.codes.data]
+        tally = np.bincount(slots, minlength=number * (TEXT + 1)).reshape(number, TEXT + 1)
+        tally[:, NUMBER] += length - tally.sum(axis=1)
         return tally
 
     @property
@@ -153,6 +159,6 @@ def trimmed(text: str) -> str:
 def _kind(text: str) -> int:
     if not text:
         return BLANK
-    if is_number(text):
+    if not text.isalpha() and is_number(text):
         return NUMBER
     return NOT_AVAILABLE if text.lower() in MISSING else TEXT

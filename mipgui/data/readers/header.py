@@ -132,7 +132,7 @@ def _is_one_short(grid: Grid, body: Grid) -> bool:
         return lacking == 1 and not (_names_ids(header[0]) and _is_text(body.column(body.shape[1] - 1)[:50]))
     # Opened in a spreadsheet and saved again, the missing cell becomes an empty one at the end.
     ranks = sum(words.rank_of(heading) is not None for heading in header)
-    last_is_counts = body.turned.tally[-1, NUMBER] == body.shape[0]
+    last_is_counts = body.column_tally[-1, NUMBER] == body.shape[0]
     return all(header[:-1]) and (
         (words.rank_of(header[0]) == 0 and ranks > 2) or (last_is_counts and _alike(header))
     )

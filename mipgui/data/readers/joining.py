@@ -43,19 +43,26 @@ class Join:
         clashes = set()
         for row, name in enumerate(ids):
             first = rows.setdefault(name, row)
-            if name in known and any(each and each[row] != each[first] for each in (lineages, sequences)):
+            if (
+                row != first
+                and name in known
+                and any(each and each[row] != each[first] for each in (lineages, sequences))
+            ):
                 clashes.add(name)
         self._settle(part, "feature", sorted(clashes))
+        spare = sorted(rows.keys() - known)
+        for name in clashes:
+            del rows[name]
         lacking = []
         for index, each in enumerate(keys):
-            found = next((rows[key] for key in each if key in rows and key not in clashes), None)
+            found = next(filter(rows.__contains__, each), None)
             if found is None:
                 lacking.append(each[0])
                 continue
-            if lineages and lineages[found].depth:
-                table.lineages[index] = lineages[found]
-            if sequences and sequences[found]:
-                table.sequences[index] = sequences[found]
+            if lineages and lineages[rows[found]].depth:
+                table.lineages[index] = lineages[rows[found]]
+            if sequences and sequences[rows[found]]:
+                table.sequences[index] = sequences[rows[found]]
         what = "Lineages" if lineages and part.role == "taxonomy" else "Sequences"
         part.summary = (
             f"{what} for {len(keys) - len(lacking):,} of the table's {counted(len(keys), 'feature')}"
@@ -64,7 +71,7 @@ class Join:
             part.notes.append(
                 f"It lacks {counted(len(lacking), 'feature')}, which are kept: {listed(lacking, 3)}."
             )
-        if spare := sorted(rows.keys() - known):
+        if spare:
             part.notes.append(
                 f"Not in the count table: {counted(len(spare), 'feature')}, {listed(spare, 3)}."
             )

@@ -33,7 +33,7 @@ def text_columns(grid: Grid) -> list[int]:
     body = grid.rows(slice(1, None))
     # Rows of words alone, such as a lineage under each feature, say nothing about the columns.
     counted = np.flatnonzero(body.columns(slice(1, None)).tally[:, NUMBER])
-    tally = (body.rows(counted) if len(counted) else body).turned.tally
+    tally = (body.rows(counted) if 0 < len(counted) < body.shape[0] else body).column_tally
     return np.flatnonzero(tally[:, TEXT] > tally[:, NUMBER]).tolist()
 
 

@@ -1,8 +1,9 @@
 """Names for features that a person can read and tell apart."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def name_features(
     rounded = totals.astype(np.float32).tolist()
     deepest = max(lineage.depth for lineage in set(lineages))
     names = [""] * len(ids)
-    used: Counter[str] = Counter()
+    used: defaultdict[str, int] = defaultdict(int)
     for number, index in enumerate(sorted(range(len(ids)), key=lambda i: (-rounded[i], ids[i])), start=1):
         name = wanted = _name(ids[index], lineages[index], number, deepest)
         while used[name]:
@@ -33,10 +34,13 @@ def name_features(
     return tuple(map(Feature, ids, names, lineages, sequences))
 
 
+@lru_cache(maxsize=1 << 12)
+def _shown(lineage: Lineage) -> str:
+    return f"Unclassified {lineage.taxon}" if 0 < lineage.depth <= RANKS.index("genus") else lineage.taxon
+
+
 def _name(feature_id: str, lineage: Lineage, number: int, deepest: int) -> str:
-    taxon = lineage.taxon
-    if 0 < lineage.depth <= RANKS.index("genus"):
-        taxon = f"Unclassified {taxon}"
+    taxon = _shown(lineage)
     if is_sequence(feature_id) or is_hash(feature_id):
         tag = f"ASV {number}"
     elif is_lineage(feature_id):

@@ -60,7 +60,7 @@ def guess_role(grid: Grid) -> Guess:
 
 
 def _numeric_headings(grid: Grid) -> list[str]:
-    texts, numbers = set(layout.text_columns(grid)), grid.rows(slice(1, None)).turned.tally[:, NUMBER]
+    texts, numbers = set(layout.text_columns(grid)), grid.rows(slice(1, None)).column_tally[:, NUMBER]
     return [each for at, each in enumerate(grid.row(0)) if at and at not in texts and numbers[at]]
 
 

@@ -12,7 +12,7 @@ from mipgui.data.readers import words
 
 _ACCESSION = re.compile(r"\d{5}|^\d+$")
 _FEWEST_SAMPLES = 8
-_SERIAL = re.compile(r"(\D*)\d+")
+_SERIAL = re.compile(r"(\D*+)\d+")
 
 
 def not_samples(ids: list[str], known: Set[str]) -> np.ndarray:
@@ -29,10 +29,10 @@ def not_features(ids: list[str], matrix: csr_array, outside: np.ndarray, known: 
     outside : (ids,) true where a column of text stands between this one and most of the others
     known : the ids that have a lineage or a sequence, here or in another file
     """
+    if all(name in known or words.is_feature_id(name) for name in ids):
+        return np.zeros(len(ids), dtype=bool)
     coded = _each(words.is_feature_id, ids) | _in_series(ids)
     sure = coded | _each(known.__contains__, ids)
-    if sure.all():
-        return ~sure
     worded = ~sure & _each(words.is_about_samples, ids)
     latin = ~coded & _each(words.is_taxon, ids)
     unsure = ~(sure | latin | worded | _each(words.is_remainder, ids))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from mipgui.data.readers.numbers import is_number
 
-_SEQUENCE = re.compile(r"[ACGTUN]{20}[ACGTUNRYKMSWBDHV]*", re.IGNORECASE)
+_SEQUENCE = re.compile(r"[ACGTUNacgtun]{20}[ACGTUNRYKMSWBDHVacgtunrykmswbdhv]*+")
 _HASH = re.compile(r"X?(?:[0-9a-f]{32}|[0-9a-f]{40}|[0-9a-f]{64})", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"(?:[\w. -]{0,24}(?:asv|otu)s?|[er]?sv|seq|denovo|uniq|cluster|feature|taxon|taxa|sp|species"
@@ -85,8 +85,8 @@ def plain(heading: str) -> str:
 
 
 def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
-    """The share of filled cells that pass, judged on a few hundred spread evenly through them."""
-    filled = [cell for cell in cells[:: max(1, len(cells) // 300)] if cell]
+    """The share of filled cells that pass, judged on a hundred or so spread evenly through them."""
+    filled = [cell for cell in cells[:: max(1, len(cells) // 100)] if cell]
     return sum(bool(test(cell)) for cell in filled) / max(1, len(filled))
 
 
