@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from mipgui.data.readers import words
+from mipgui.data.readers import layout, words
 from mipgui.data.readers.grid import NUMBER, Grid
 from mipgui.data.readers.numbers import is_number
 from mipgui.data.readers.phrases import listed
@@ -55,14 +55,30 @@ def conventional(grid: Grid, sample: str, notes: list[str]) -> Grid:
         return _mothur_summary(grid)
     if any(heading.endswith("_frac") for heading in grid.row(0)):
         return _bracken_combined(grid)
-    return _long(grid, header) or _one_sample(grid, header, sample) or grid
+    return _long(grid, header) or _one_sample(grid, header, sample) or _ids_first(grid)
+
+
+def _ids_first(grid: Grid) -> Grid:
+    """A table that starts with a column of counts, with the column of ids moved before it."""
+    heading, *cells = grid.column(0)
+    are_values = len(set(cells)) < 0.9 * len(cells) or words.share(lambda cell: cell[:2] == "0.", cells) > 0.5
+    if not are_values or words.heads_ids(heading) or words.share(is_number, cells) < 0.9:
+        return grid
+    others = layout.id_candidates(grid)[1:]
+    if not others:
+        return grid
+    best = others[layout.best_id_column(layout.columns_at(grid, others))]
+    if len(set(grid.column(best))) < 0.5 * len(cells):
+        return grid
+    return grid.columns([best, *(index for index in range(grid.shape[1]) if index != best)])
 
 
 def _mothur_shared(grid: Grid, notes: list[str]) -> Grid:
     labels = grid.column(0)
-    if len(set(labels[1:])) > 1:
-        notes.append(f"It holds the labels {listed(dict.fromkeys(labels[1:]))}; the first was used.")
-    grid = grid.rows([row for row, label in enumerate(labels) if row == 0 or label == labels[1]])
+    found = [*dict.fromkeys(filter(None, labels[1:]))] or [""]
+    if len(found) > 1:
+        notes.append(f"It holds the labels {listed(found)}; the first was used.")
+    grid = grid.rows([row for row, label in enumerate(labels) if row == 0 or label == found[0]])
     stated = grid.column(2)[1]
     width = min(grid.shape[1], 3 + int(stated)) if stated.isdecimal() else grid.shape[1]
     return _renamed(

@@ -31,7 +31,7 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     corner = columns.names[columns.id_line]
     if words.is_feature_id(corner) and words.share(is_number, rows.ids) == 1:
         raise InputError("Its rows have no ids. Export it again with the samples' names (row.names = TRUE).")
-    rough = rough_values(block_of(rows, columns))
+    rough = rough_values(block_of(rows, columns), reading)
     if reading.samples_in == "auto":
         beside = columns.beside(rows), rows.beside(columns)
         in_rows = layout.has_samples_in_rows(rows.ids, columns.ids, corner, beside, rough, known, notes)
@@ -68,10 +68,10 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
 def _separate(samples: Axis, features: Axis, reading: FileReading, known: KnownIds) -> list[str]:
     """Set aside the numeric lines that are not samples or features, and give their names."""
     aside = samples.set_aside(not_samples(samples.ids, known.samples), reading)
-    if len(samples.numeric):
+    if len(samples.numeric) and len(features.numeric):
         stretch = np.searchsorted(features.others, features.numeric)
         outside = stretch != np.bincount(stretch).argmax()
-        rough = rough_values(block_of(samples, features))
+        rough = rough_values(block_of(samples, features), reading)
         lineages = lineages_in(samples.beside(features)) or []
         named = {*known.features, *compress(features.ids, (lineage.depth for lineage in lineages))}
         aside += features.set_aside(not_features(features.ids, rough, outside, named), reading)
@@ -83,7 +83,11 @@ def _separate(samples: Axis, features: Axis, reading: FileReading, known: KnownI
             )
         last = axis.ids[-1]
         is_id = last in known.samples or words.is_feature_id(last) or words.has_digit(last)
-        if not is_id and len(across.numeric) and is_sum_of_the_rest(rough_values(block_of(across, axis)), -1):
+        if (
+            not is_id
+            and len(across.numeric)
+            and is_sum_of_the_rest(rough_values(block_of(across, axis), reading), -1)
+        ):
             axis.names[axis.numeric[-1]] = last or "Total"
             aside += axis.set_aside(np.arange(len(axis.numeric)) == len(axis.numeric) - 1, reading)
     return aside

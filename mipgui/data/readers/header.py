@@ -116,7 +116,7 @@ def _without_remarks(grid: Grid, notes: list[str]) -> Grid:
 
 
 def _is_comment(first: str) -> bool:
-    return first.lower().startswith(("#q2:", "#sk:", "# "))
+    return first.lower().startswith(("#q2:", "#sk:", "# ")) or first.count(" ") > 3
 
 
 def _is_prose(cell: str, ids: list[str]) -> bool:

@@ -1,5 +1,7 @@
 """The numbers in a block of cells."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -31,11 +33,12 @@ def _as_matrix(block: Grid, values: np.ndarray) -> csr_array:
     )
 
 
-def rough_values(block: Grid) -> csr_array:
+def rough_values(block: Grid, reading: FileReading) -> csr_array:
     """The numbers as far as they can be read before it is known which of them are counts."""
-    values = _code_values(block, "point")
-    if np.isnan(values[_number_codes(block)]).any():
-        values = _code_values(block, "comma")
+    decimal = "point"
+    with suppress(InputError):
+        decimal = decimal_of(block, reading)
+    values = _code_values(block, decimal)
     return _as_matrix(block, np.nan_to_num(values, posinf=0, neginf=0))
 
 

@@ -146,6 +146,10 @@ def heads_features(heading: str) -> bool:
     return bool(_FEATURE_HEADING.fullmatch(plain(heading)))
 
 
+def heads_ids(heading: str) -> bool:
+    return heads_samples(heading) or heads_features(heading) or plain(heading) in ("", "id", "name")
+
+
 def heads_lineages(heading: str) -> bool:
     return any(word in heading.casefold() for word in ("taxon", "lineage", "classification"))
 

@@ -17,13 +17,14 @@ _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 def read_workbook(data: bytes) -> Sheets:
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    is_open_document = b"opendocument" in data[:100]
+    # OpenDocument files, which have no merged ranges to give, start with this member.
+    is_open_document = data[30:38] == b"mimetype"
     sheets: Sheets = {}
     for entry in book.sheets_metadata:
         if entry.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(entry.name, load_merged_cells=not is_open_document)
             if rows := sheet.to_python(skip_empty_area=False):
-                _fill_merged(rows, sheet.merged_cell_ranges or [])
+                _fill_merged(rows, [] if is_open_document else sheet.merged_cell_ranges or [])
                 sheets[entry.name] = Grid.of_rows(map(cell_texts, rows))
     return sheets
 

@@ -26,6 +26,7 @@ SAME_TABLE = {
     "write.table saved again by Excel": "OTU1,OTU2, / A,5,10 / B,0,2 / C,3,0",
     "row numbers": ",OTU,A,B,C / 1,OTU1,5,0,3 / 2,OTU2,10,2,0",
     "ids last": "OTU2,OTU1,Sample / 10,5,A / 2,0,B / 0,3,C",
+    "ids after the counts": "A,B,C,OTU / 5,0,3,OTU1 / 10,2,0,OTU2",
     "mothur": "label\tGroup\tnumOtus\tOTU1\tOTU2 / 0.03\tA\t2\t5\t10 / 0.03\tB\t2\t0\t2 / "
     "0.03\tC\t2\t3\t0 / 0.05\tA\t1\t15",
     "totals": "OTU,A,B,C,Total / OTU1,5,0,3,8 / OTU2,10,2,0,12 / Total,15,2,3,20",
@@ -278,3 +279,18 @@ def test_traits_with_unheard_of_names_are_told_by_their_values(load):
     cohort = load(table=workbook(all=[["Sample", "Krank", *taxa, "Creatinine"], *rows]))
     assert [feature.id for feature in cohort.features] == taxa
     assert list(cohort.metadata) == ["Krank", "Creatinine"]
+
+
+def test_opendocument_spreadsheet(load):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{cell}</text:p></table:table-cell>'
+            for cell in line.split(",")
+        )
+        + "</table:table-row>"
+        for line in TABLE.split(" / ")
+    )
+    content = f'<office:body><table:table table:name="a">{rows}</table:table></office:body>'
+    book = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<a/>"}
+    assert cells(load(table=archive(book | {"content.xml": content}))) == CELLS
