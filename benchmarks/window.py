@@ -7,7 +7,6 @@ machine. With no display, set QT_QPA_PLATFORM=offscreen.
 """
 
 import argparse
-import gc
 import multiprocessing
 import statistics
 import subprocess
@@ -120,7 +119,7 @@ def measure(folder: Path, outcome: str, case: str, control: str, quick: bool = F
             window.keeper.save()
 
         figures = {
-            "Longest pause: loading the libraries": longest_pause(partial(window.prepare, gc.freeze)),
+            "Longest pause: loading the libraries": longest_pause(window.prepare),
             "Longest pause: loading the cohort": longest_pause(partial(user.drop, folder)),
             "Longest pause: groups and checks": longest_pause(choose_groups),
             "Longest pause: previewing": longest_pause(preview),

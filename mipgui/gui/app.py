@@ -1,6 +1,5 @@
 """Starting and ending the program."""
 
-import gc
 import sys
 from pathlib import Path
 
@@ -42,8 +41,7 @@ def open_window(study: Path | None = None) -> int:
             application.file_opened.connect(window.keeper.open)
         window.show()
         application.processEvents()
-        # Collecting would otherwise walk through every object of the libraries, and pause the window.
-        window.prepare(then=gc.freeze)
+        window.prepare()
         if study is not None:
             window.keeper.open(study)
         status = application.exec()

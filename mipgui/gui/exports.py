@@ -164,8 +164,8 @@ class Exports(QObject):
             self._start(partial(write, path), partial(self._saved, path))
 
     def _start(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        # A task each, owned by the window: neither a later export nor closing the study cancels a write.
-        task = Task(self._window, "drawing")
+        # A task each, since a later export must not cancel this one.
+        task = Task(self, "drawing", must_finish=True)
         task.ended.connect(task.deleteLater)
         task.start(work, done, self.failed.emit)
 

@@ -1,7 +1,7 @@
 """The Help menu's windows."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextBrowser, QWidget
 
 from mipgui import __version__
@@ -25,7 +25,8 @@ def show_guide(parent: QWidget, step: str) -> None:
     text.setAccessibleName(f"Help on {step}")
     text.document().setDocumentMargin(18)
     text.setMarkdown(resource("help", f"{step.lower()}.md").read_text(encoding="utf-8"))
-    _show(parent, f"Help: {step}", text).resize(640, 560)
+    _space_out(text.document())
+    _show(parent, f"Help: {step}", QSize(680, 520), text)
 
 
 def show_about(parent: QWidget) -> None:
@@ -33,7 +34,7 @@ def show_about(parent: QWidget) -> None:
         logo(56), column(label("mipgui", "title"), label(f"Version {__version__}", "muted"), spacing=0)
     )
     heading.setSpacing(14)
-    _show(parent, "About mipgui", column(heading, *map(label, _ABOUT), None, spacing=14)).resize(460, 360)
+    _show(parent, "About mipgui", QSize(460, 360), column(heading, *map(label, _ABOUT), None, spacing=14))
 
 
 def show_log(parent: QWidget) -> None:
@@ -43,14 +44,30 @@ def show_log(parent: QWidget) -> None:
         "Paste this into a bug report. It may name your files and samples, so read it first.", "muted"
     )
     copy = button("Copy", lambda: QGuiApplication.clipboard().setText(text.toPlainText()))
-    _show(parent, "Log", column(note, text), copy).resize(760, 480)
+    _show(parent, "Log", QSize(760, 480), column(note, text), copy)
 
 
-def _show(parent: QWidget, title: str, content: Part, *buttons: QWidget) -> QDialog:
+def _space_out(document: QTextDocument) -> None:
+    """Qt sets Markdown with no room between paragraphs, and takes no style sheet for it."""
+    for number in range(document.blockCount()):
+        cursor = QTextCursor(document.findBlockByNumber(number))
+        shape = cursor.blockFormat()
+        if cursor.currentTable() is None:
+            shape.setTopMargin(16 if shape.headingLevel() > 1 else 2 if cursor.currentList() else 8)
+            shape.setBottomMargin(2 if cursor.currentList() else 8)
+            cursor.setBlockFormat(shape)
+    for table in document.rootFrame().childFrames():
+        frame = table.frameFormat()
+        frame.setTopMargin(10)
+        frame.setBottomMargin(10)
+        table.setFrameFormat(frame)
+
+
+def _show(parent: QWidget, title: str, size: QSize, content: Part, *buttons: QWidget) -> None:
     dialog = QDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
     close = button("Close", dialog.close, "primary")
     dialog.setLayout(column(content, row(None, *buttons, close), spacing=14, margin=20))
+    dialog.resize(size)
     dialog.show()
-    return dialog

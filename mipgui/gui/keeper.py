@@ -102,7 +102,7 @@ class Keeper(QObject):
 
             self.said.emit("Saving…")
             # A task of its own, since a later save must not cancel this one.
-            task = Task(wizard, "saving")
+            task = Task(wizard, "saving", must_finish=True)
             task.ended.connect(task.deleteLater)
             saved = partial(self._saved, wizard, study, path, then)
             task.start(partial(save_study, study, path), lambda nothing: saved(), self.failed.emit)
@@ -130,7 +130,7 @@ class Keeper(QObject):
         wizard, self.wizard = self.wizard, None
         if wizard is not None:
             for task in wizard.findChildren(Task):
-                if task.parent() is not wizard:
+                if not task.must_finish:
                     task.cancel()
             wizard.recovery.clear(for_good=True)
             wizard.deleteLater()

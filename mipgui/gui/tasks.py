@@ -45,8 +45,10 @@ class Task(QObject):
     ended = Signal()
     """The thread has been let go, however the work ended, and nothing else waits."""
 
-    def __init__(self, parent: QObject, lane: str = "general") -> None:
+    def __init__(self, parent: QObject, lane: str = "general", must_finish: bool = False) -> None:
+        """``must_finish`` marks a file that the user asked for, which closing the study does not stop."""
         super().__init__(parent)
+        self.must_finish = must_finish
         self._lane = lane
         self._running: _Request | None = None
         self._waiting: _Request | None = None

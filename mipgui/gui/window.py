@@ -1,6 +1,6 @@
 """The main window: the steps, the page, and Back and Next."""
 
-from collections.abc import Callable
+import gc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -53,14 +53,20 @@ class Window(QMainWindow):
     def page(self) -> Page:
         return self._pages[self.step]
 
-    def prepare(self, then: Callable[[], object]) -> None:
+    def prepare(self) -> None:
         """Load the libraries and start the workers while the user reads the first page."""
 
         def load() -> None:
-            libraries()
+            # A collection walks through every object of the libraries, and the window stands still meanwhile.
+            gc.disable()
+            try:
+                libraries()
+            finally:
+                gc.freeze()
+                gc.enable()
             self._workers.warm()
 
-        Task(self).start(load, lambda nothing: then(), self.complain)
+        Task(self).start(load, failed=self.complain)
 
     def reachable(self, step: int) -> bool:
         wizard = self.keeper.wizard

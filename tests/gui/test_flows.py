@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
@@ -12,7 +13,7 @@ from mipgui.gui.steps import RESULTS, STEPS
 from mipgui.gui.table_view import TableView
 from mipgui.jobs import Progress
 from mipgui.report.sections import answer
-from tests.gui.screenshots import illustrate
+from tests.gui.screenshots import ROOT, illustrate
 from tests.gui.user import settle, until
 
 
@@ -125,6 +126,29 @@ def test_a_failed_run_says_why_and_leaves_the_study_as_it_was(user, files, monke
     assert user.window.forward.isEnabled()
 
 
+@pytest.mark.parametrize(
+    ("samples", "features", "count"),
+    [(2, 3, lambda s, f: s + f), (8, 1, lambda s, f: 5 + s), (8, 3, lambda s, f: 7)],
+    ids=["two samples", "one feature", "no variation"],
+)
+def test_a_degenerate_table_ends_in_results_or_a_reason(user, tmp_path, samples, features, count):
+    lines = [["#OTU ID", *(f"S{s}" for s in range(samples))]]
+    lines += [[f"OTU{f}", *(str(count(s, f)) for s in range(samples))] for f in range(features)]
+    (tmp_path / "counts.tsv").write_text("\n".join(map("\t".join, lines)))
+    sheet = [f"S{s},{'case' if s % 2 else 'control'}" for s in range(samples)]
+    (tmp_path / "samples.csv").write_text("\n".join(["sample,group", *sheet]))
+    user.drop(tmp_path / "counts.tsv", tmp_path / "samples.csv")
+    user.click("Next")
+    user.choose("Outcome", "group")
+    user.click("case: Case")
+    user.click("Next")
+    user.click("Next")
+    user.click("Biomarkers")
+    user.click("Run")
+    refusal = user.window.keeper.wizard.runner.problem
+    assert user.sees(refusal) if refusal else user.figures()
+
+
 def test_a_compared_recipe_is_carried_to_the_preprocess_page(user, saved):
     user.drop(saved)
     rows = user.document.study.results["compare"].discovery.rows
@@ -175,5 +199,7 @@ def test_the_start_page_needs_no_scientific_library(tmp_path):
         "app.make_application(); window = app.Window(app.Workers(0)); window.show(); window.grab()\n"
         "print(sorted({'numpy', 'pandas', 'scipy', 'sklearn', 'matplotlib', 'numba'} & set(sys.modules)))"
     )
-    run = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True)
+    run = subprocess.run(
+        [sys.executable, "-c", script, tmp_path], capture_output=True, text=True, check=True, cwd=ROOT
+    )
     assert run.stdout.strip() == "[]"

@@ -16,12 +16,13 @@ from mipgui.gui.window import Window
 from mipgui.jobs import Workers
 from mipgui.study.saved import open_study
 from mipgui.study.study_file import read_settings
+from tests.gui.screenshots import ROOT
 from tests.gui.user import settle
 
 
 def kill(moment, tmp_path, *paths):
     command = [sys.executable, "-m", "tests.gui.killed", tmp_path / "home", moment, *paths]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
         try:
             assert process.stdout.readline() == "now\n"
             assert abandoned_studies() == [], "The work of a window that is still open was offered"
@@ -172,6 +173,11 @@ def test_the_report_is_saved_and_new_samples_are_scored(user, files, picks, tmp_
     picks.append(tmp_path / "report")
     user.click("Save the report…")
     assert "data:image" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    (tmp_path / "Untitled-study-results").mkdir()
+    picks.append(tmp_path)
+    user.menu(next(each for each in user.buttons("Export") if not each.property("role")), "Everything")
+    assert not any((tmp_path / "Untitled-study-results").iterdir())
+    assert (tmp_path / "Untitled-study-results-2" / "report.pdf").read_bytes().startswith(b"%PDF")
     tabs = user.window.page.tabs
     count = tabs.count()
     picks.append([files[0], files[2]])

@@ -78,7 +78,9 @@ class User:
         return next(each for each in self.visible(QWidget) if each.accessibleName() == name)
 
     def press(self, widget, where=None, wait=True):
-        assert widget.isEnabled(), f"{widget} is disabled"
+        assert widget.isEnabled(), (
+            f"{widget} is disabled. On show: {[each.text() for each in self.visible(QLabel)]}"
+        )
         for area in self.visible(QScrollArea):
             if area.isAncestorOf(widget):
                 area.ensureWidgetVisible(widget)

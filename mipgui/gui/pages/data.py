@@ -177,8 +177,9 @@ class DataPage(Page):
             lines = [partial(_file_line, each.name, each.summary) for each in draft.cohort.sources]
         else:
             found = sorted(examined.files if examined else (), key=lambda file: not file.problem)
-            unseen = set(map(Path, draft.settings.files)) - {file.path for file in found}
-            lines = [partial(self._file, file) for file in found if str(file.path) in draft.settings.files]
+            paths = set(map(Path, draft.settings.files))
+            unseen = paths - {file.path for file in found}
+            lines = [partial(self._file, file) for file in found if file.path in paths]
             lines += [partial(self._unread_file, path) for path in sorted(unseen)]
         parts = _ruled(lines[:_MOST_FILES_LISTED])
         if rest := lines[_MOST_FILES_LISTED:]:
