@@ -27,13 +27,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("mipgui: stopped.", file=sys.stderr)
         return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
 
 
 def _run_command(arguments: Sequence[str]) -> int:
     command = import_module(f"mipgui.commands.{arguments[0]}")
     parser = ArgumentParser(prog=f"mipgui {arguments[0]}", description=command.__doc__)
     command.add_arguments(parser)
-    return command.run(parser.parse_intermixed_args(arguments[1:]))
+    status = command.run(parser.parse_intermixed_args(arguments[1:]))
+    sys.stdout.flush()
+    return status
 
 
 def _open(arguments: Sequence[str]) -> int:

@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
+from multiprocessing.connection import wait as wait_for_processes
 from typing import Any, Self, TypeVar
 
 from threadpoolctl import threadpool_limits
@@ -67,14 +68,19 @@ class Workers:
         for _ in range(0 if self._client else self.count):
             self.submit(_warm_up)
 
+    def check_alive(self) -> None:
+        """Raise BrokenExecutor if a process has died. The pool can miss the death of its newest one."""
+        if any(wait_for_processes([process.sentinel], 0) for process in _processes(self._executor)):
+            raise BrokenExecutor
+
     def halt(self) -> None:
         """Drop every task, running or queued. The next one starts fresh processes."""
         with self._lock:
             executor, self._executor = self._executor, None
         if executor is None:
             return
-        # Compiled code cannot be interrupted, and before Python 3.14 a pool has no public way to kill.
-        for process in list(getattr(executor, "_processes", {}).values()):
+        # Compiled code cannot be interrupted.
+        for process in _processes(executor):
             process.kill()
         executor.shutdown(wait=self._client is None)
 
@@ -110,7 +116,7 @@ class Job:
         """Start the clock on work that is estimated to take this long in all."""
         self._started = time.monotonic()
         self._expected = self._stage = seconds
-        self._done = self._stage_end = 0.0
+        self._done = self._done_at = self._stage_end = 0.0
 
     def begin_stage(self, seconds: float) -> None:
         """Start the part of the expected time that the following calls of ``map`` share."""
@@ -157,9 +163,11 @@ class Job:
                 futures.append(self.workers.submit(tasks[len(futures)]))
                 pending.add(futures[-1])
             finished, pending = wait(pending, _POLL_SECONDS, FIRST_COMPLETED)
+            self.workers.check_alive()
             for future in finished:
                 future.result()
-            self._done += seconds * len(finished) / len(tasks)
+                self._done += seconds / len(tasks)
+                self._done_at = time.monotonic() - self._started
             so_far = partial([f.result() for f in futures if f.done()]) if partial and finished else None
             self._report(label, so_far)
         return [future.result() for future in futures]
@@ -168,10 +176,14 @@ class Job:
         fraction = min(self._done / self._expected, 1.0)
         elapsed = time.monotonic() - self._started
         # The estimate gives way to the measured pace as the work goes on.
-        total = (1 - fraction) * max(self._expected, elapsed) + elapsed
-        if fraction == 0:
-            total = max(self._expected, elapsed)
-        self._progress(Progress(label, fraction, total - elapsed, partial))
+        left = (1 - fraction) * (self._done_at + (1 - fraction) * self._expected)
+        since = elapsed - self._done_at
+        self._progress(Progress(label, fraction, max(left - since, left / 2), partial))
+
+
+def _processes(executor: Executor | None) -> list[multiprocessing.Process]:
+    """A pool's processes, to which it gives no public way; none for a cluster."""
+    return list((getattr(executor, "_processes", None) or {}).values())
 
 
 def _connect(address: str) -> Any:

@@ -1,6 +1,6 @@
 """Which bacteria make the difference? REFS, nested for its AUC."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -93,7 +93,7 @@ def run(plan: Plan, options: BiomarkerOptions, job: Job) -> BiomarkersResult:
     folds = repeat_folds(is_case, units, seed, _repeats(cohort, options))
     masks = held_out_masks(folds[0])
     full_runs = options.runs if options.panel == "best-step" else 0
-    tasks = [
+    tasks: list[Callable[[], Search]] = [
         *nested_tasks(cohort, folds, plan.recipe, options, seed),
         *(
             partial(search_all, searched, is_case, units, options, derive_seed(seed, "run", n))
@@ -104,7 +104,7 @@ def run(plan: Plan, options: BiomarkerOptions, job: Job) -> BiomarkersResult:
     done = job.map("Searching for biomarkers", tasks, 0.97 * share, lambda runs: tuple(r.curve for r in runs))
     nested = [each for each in done if isinstance(each, NestedSearch)]
     full = done[len(nested) :]
-    columns = _choose_panel(searched, full or nested, options)
+    columns = choose_panel(searched, full or nested, options)
     values = searched.take_features(columns).dense()
     checks = [partial(validate_fold, values, is_case, units, held, seed) for held in masks]
     same_sample = HeldOut.assemble(
@@ -138,7 +138,8 @@ def _repeats(cohort: Grouped, options: BiomarkerOptions) -> int:
     return -(-options.runs // min(MOST_FOLDS, *cohort.unit_counts)) if options.panel == "consensus" else 1
 
 
-def _choose_panel(searched: Table, runs: Sequence[Search], options: BiomarkerOptions) -> np.ndarray:
+def choose_panel(searched: Table, runs: Sequence[Search], options: BiomarkerOptions) -> np.ndarray:
+    """The panel's columns, longest survivor first."""
     column_of = {feature.id: column for column, feature in enumerate(searched.features)}
     if options.panel == "best-step":
         best = max(runs, key=lambda run: (round(max(run.curve.accuracy), 12), -run.size))

@@ -118,8 +118,12 @@ def auc(is_case: np.ndarray, scores: np.ndarray) -> float:
 
 
 def mean_roc(held_out: HeldOut) -> Line:
-    """The folds' ROC curves averaged vertically, so that its area is their mean AUC."""
-    heights = np.mean([_roc_on_grid(is_case, scores) for is_case, scores in held_out.by_fold()], axis=0)
+    """The ROC curve of each repeat's pooled scores, averaged over the repeats.
+
+    Its area is near the mean of the folds' AUCs. The folds' own curves would give that area exactly, but
+    with three controls in a fold they show a sensitivity at 100% specificity that no cut-off achieves.
+    """
+    heights = np.mean([_roc_on_grid(held_out.is_case, scores) for scores in held_out.scores], axis=0)
     thresholds = np.quantile(held_out.scores[:, ~held_out.is_case], 1 - _GRID)
     return Line(
         (0.0, *_GRID.tolist()), (0.0, *heights.tolist()), (thresholds[0].item(), *thresholds.tolist())

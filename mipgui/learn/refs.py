@@ -16,7 +16,7 @@ TREE_MEMBERS: tuple[trees.Kind, ...] = ("gradient-boosting", "random-forest", "b
 LINEAR_MEMBERS: tuple[linear.Kind, ...] = ("logistic", "passive-aggressive", "sgd", "svm", "ridge")
 
 _FIRST_CUT = 1000
-_PENALTY = 0.1
+PENALISED_C = 0.001
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def run_refs(
 
     Parameters
     ----------
-    penalised : make the linear members class-balanced, with C = 0.1 / features
+    penalised : make the linear members class-balanced, with C = PENALISED_C / features
     outside : values and labels that every fit is also scored on, and that have no say in the run
     """
     random = np.random.default_rng(seed)
@@ -123,13 +123,16 @@ def fit_members(
         importances.extend(forests.importances)
         for fold, rows in enumerate(scored):
             calls[fold].append(forests.probabilities(fold, rows) > 0.5)
-    c = _PENALTY / values.shape[1] if penalised else None
+    c = PENALISED_C / values.shape[1] if penalised else None
     for fold, rows in enumerate(scored):
         own, labels = values[training[fold]], is_case[training[fold]]
         centre, spread = own.mean(axis=0), spreads(own)
         weights = balanced_weights(labels) if penalised else np.ones(len(labels))
         problem = LinearProblem((own - centre) / spread, labels, weights)
         models = np.array([problem.fit(kind, c, int(random.integers(2**31))) for kind in LINEAR_MEMBERS])
+        if penalised:
+            # So strong a penalty leaves a hinge loss's intercept adrift: cut midway between the groups.
+            models[:, -1] = -models[:, :-1] @ (weights @ problem.values) / len(weights)
         importances.extend(np.abs(models[:, :-1]))
         calls[fold].extend(models[:, :-1] @ ((rows - centre) / spread).T + models[:, -1:] > 0)
     return np.array(importances), [np.array(each) for each in calls]
@@ -146,7 +149,7 @@ def vote(importances: np.ndarray, kept: int, random: np.random.Generator) -> np.
     ranked = np.take_along_axis(shuffled, falling, axis=1)
     votes = np.bincount(ranked[:, :kept].ravel(), minlength=features)
     rank_sums = np.bincount(ranked.ravel(), np.tile(np.arange(features), fits))
-    return np.lexsort((random.random(features), rank_sums, -votes))
+    return np.lexsort((random.permutation(features), rank_sums, -votes))
 
 
 def longest_survivors(rankings: list[list[str]]) -> list[str]:

@@ -179,8 +179,14 @@ class Reduce(TransformerMixin, BaseEstimator):
         with warnings.catch_warnings():
             # Short of convergence the result is still a rotation of the same components, so it loses nothing.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            ica = FastICA(whiten=False, random_state=self.seed % 2**32).fit(scores / spread)
+            ica = FastICA(whiten=False, fun=_log_cosh, random_state=self.seed % 2**32).fit(scores / spread)
         return ica.components_.T / spread[:, None]
+
+
+def _log_cosh(sources: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """FastICA's default contrast. Its own loops over the components, which is half of a fit's time."""
+    slopes = np.tanh(sources)
+    return slopes, 1 - np.einsum("ij,ij->i", slopes, slopes) / slopes.shape[1]
 
 
 def _plan_merge(

@@ -24,8 +24,7 @@ READING_ROC = (
     "diagonal is guessing. The AUC is the area under the curve."
 )
 OF_FOLDS = (
-    "The folds' curves are averaged, so that the area is their mean AUC. Small folds make the left edge look "
-    "too good, so do not read a sensitivity off it."
+    "The curve pools the folds' scores, so its area can differ a little from the AUC, which is their mean."
 )
 READING_METRICS = (
     "Sensitivity is the share of cases that were called cases, and specificity the share of controls that "

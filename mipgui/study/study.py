@@ -53,11 +53,13 @@ class Study:
     @cached_property
     def results(self) -> dict[str, Any]:
         """The chosen analyses' results that still hold for these settings and data. Show no others."""
-        return {
-            name: self.finished[name].result
-            for name in self.settings.chosen
-            if name in self.finished and self.finished[name].fingerprint == self.fingerprint(name)
-        }
+        return {name: self.finished[name].result for name in self.settings.chosen if self._is_current(name)}
+
+    def _is_current(self, analysis: str) -> bool:
+        finished = self.finished.get(analysis)
+        if finished is None or finished.fingerprint != self.fingerprint(analysis):
+            return False
+        return all(self._is_current(name) for name in self.prerequisites(analysis))
 
     @property
     def pending(self) -> tuple[str, ...]:

@@ -115,7 +115,7 @@ def _parse_cohort(table: dict[str, Any], number: int, where: str) -> CohortSetti
     if isinstance(values.get("keep"), dict):
         values["keep"] = {column: _texts(kept) for column, kept in values["keep"].items()}
     reading = _parse_reading(values.pop("reading", {}), f"{where}, reading")
-    own = {key: values.pop(key) for key in ("name", "files", "origin") if key in values}
+    own: dict[str, Any] = {key: values.pop(key) for key in ("name", "files", "origin") if key in values}
     cohort = with_values(CohortSettings(f"cohort {number}"), own, where)
     return replace(cohort, reading=reading, groups=with_values(Groups(), values, where))
 

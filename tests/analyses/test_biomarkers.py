@@ -8,10 +8,9 @@ from mipgui.analyses.analysis import Plan
 from mipgui.analyses.predict import predict
 from mipgui.analyses.search import PUBLISHED_SEARCH, BiomarkerOptions
 from mipgui.data.lineage import Lineage
-from mipgui.data.simulation import planted
 from mipgui.errors import InputError
 from mipgui.preprocess.recipe import Recipe
-from tests.simulated import grouped, inline
+from tests.simulated import grouped, inline, planted_ids
 
 DISCOVERY = grouped(cases=20, controls=20, effect=2)
 TEST = grouped(1, effect=2, name="theirs", read_length=150, depth=5000)
@@ -37,7 +36,7 @@ def anonymous(number, feature):
 
 
 def test_the_panel_holds_the_planted_features_in_their_directions(found):
-    truth = planted(DISCOVERY.cohort.features)
+    truth = planted_ids()
     hits = [each for each in found.panel if each.feature.id in truth]
     assert len(hits) >= 6
     assert all(

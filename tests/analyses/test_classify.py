@@ -9,9 +9,8 @@ from mipgui.analyses.eligibility import require_enough_units
 from mipgui.data.grouping import group_cohort
 from mipgui.data.groups import Groups
 from mipgui.data.load import load_cohort
-from mipgui.data.simulation import planted
 from mipgui.errors import InputError
-from tests.simulated import grouped, inline
+from tests.simulated import grouped, inline, planted_ids
 
 ALONE = ClassifyOptions(others=(), repeats=1)
 
@@ -32,11 +31,7 @@ def test_a_planted_difference_is_a_signal_and_its_features_lead_the_coefficients
     assert result.models[1].performance.calibration is None
     assert result.baseline.estimate.low < 0.5
     leading = [weight.feature for weight in result.headline.weights if not weight.feature.rank][:4]
-    assert {feature.name for feature in leading} <= {feature.name for feature in planted_in(40)}
-
-
-def planted_in(features):
-    return planted(grouped(cases=30, controls=30, features=features).cohort.features)
+    assert {feature.id for feature in leading} <= planted_ids().keys()
 
 
 def test_no_difference_is_no_signal_and_gets_no_band():

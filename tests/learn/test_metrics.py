@@ -36,7 +36,7 @@ def test_an_auc_is_never_flipped():
 
 
 def test_the_roc_curve_and_its_band_have_the_reported_areas():
-    held = scored(1)
+    held = scored(1, folds=False)
     roc, estimate = metrics.mean_roc(held), estimate_auc(held, 0)
     areas = [np.trapezoid(heights, roc.x) for heights in (roc.y, *roc_band(roc, estimate))]
     assert areas == pytest.approx([estimate.auc, estimate.low, estimate.high], abs=0.012)

@@ -27,8 +27,8 @@ def test_results_come_in_order(workers):
 
 
 def test_a_worker_uses_one_thread_of_each_library(workers):
-    threads = "[p['num_threads'] for p in __import__('sklearn.svm') and __import__('threadpoolctl').threadpool_info()]"
-    assert set(Job(workers).map("", [partial(eval, threads)])[0]) == {1}
+    ask = partial(eval, "__import__('sklearn.svm') and __import__('threadpoolctl').threadpool_info()")
+    assert {pool["num_threads"] for pool in Job(workers).map("", [ask])[0]} == {1}
 
 
 def test_cancelling_kills_the_workers_and_the_next_job_runs(workers):

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer import from_bytes
 
 from mipgui.data.readers import limits
 from mipgui.data.readers.biom import read_biom_hdf5, read_biom_json
@@ -45,8 +45,8 @@ _OTHER_KINDS = {
     re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff"): "It is a document or a picture, not a table. Leave it out.",
 }
 _TREE = re.compile(rb"\(\S*:\d[^\t]*\Z")
-# A few accented letters fit many code pages, so the likelier come first.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932", "utf_16_le", "utf_16_be"]
+# A table has too few letters to tell code pages apart, so each further one would misread some Western files.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _IN_QIIME_ARCHIVE = re.compile(r"feature-table\.biom|taxonomy\.tsv|[\w-]*sequences\.fasta|level-\d+\.csv")
 _DEEPEST_NESTING = 3
@@ -114,8 +114,7 @@ def _bounded(stream: IO[bytes], room: int) -> bytes:
 
 
 def _read_text(data: bytes) -> Sheets:
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    decoded = min(fits, key=_unlikeliness, default=None)
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
     text = "\0" if decoded is None else str(decoded)
     if _CONTROL.search(text, 0, 4096):
         raise InputError("It is not a kind of file that can be read. Export the table as CSV, TSV or .xlsx.")
@@ -127,11 +126,6 @@ def _read_text(data: bytes) -> Sheets:
     if first[0] in _TEXT:
         return _TEXT[first[0]](text[first.start() :])
     return {"": read_delimited(text.strip("\ufeff\x1a"))}
-
-
-def _unlikeliness(fit: CharsetMatch) -> tuple[bool, bool, float, int]:
-    place = min(_ENCODINGS.index(each) for each in fit.could_be_from_charset)
-    return "\0" in str(fit)[:100], place > 1, max(fit.chaos, 0.1), place
 
 
 def _read_zip(data: bytes, nesting: int, room: int) -> Sheets:

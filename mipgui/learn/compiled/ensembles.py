@@ -2,7 +2,8 @@
 
 Each kernel fits one ensemble, called a forest, for each row of ``weights`` (forests, samples). A weight
 of 0 leaves a sample out, which is how all the folds of a cross-validation are fitted in one call. Each
-fills ``nodes`` and ``roots`` (forests, trees), and returns how many nodes it used.
+fills ``nodes`` and ``roots`` (forests, trees), and returns how many nodes it used. Constants are cast
+before a call, or Numba would compile the grower again for each.
 """
 
 import numpy as np
@@ -64,11 +65,13 @@ def boost_gradients(
             filled = _plant(nodes[used], work.members, filled, forest, weights[forest], residuals)
             roots[forest, tree] = used
             used += 1
-        used = grow(data, nodes, work, first, used, np.int64(BOOSTING_DEPTH), len(work.order), tree < 0)
+        used = grow(
+            data, nodes, work, first, used, np.int64(BOOSTING_DEPTH), len(work.order), np.bool_(False)
+        )
         for index in range(first, used):
             if nodes[index].feature == LEAF:
                 _take_newton_step(nodes[index], work.members, log_odds)
-    return used
+    return int(used)
 
 
 @kernel
@@ -88,10 +91,10 @@ def boost_stumps(
             filled = _plant(nodes[used], work.members, filled, forest, weights[forest], targets)
             roots[forest, tree] = used
             used += 1
-        used = grow(data, nodes, work, first, used, np.int64(1), len(work.order), tree < 0)
+        used = grow(data, nodes, work, first, used, np.int64(1), len(work.order), np.bool_(False))
         for forest in range(len(roots)):
             _reweigh(nodes, first + forest, work.members, weights[forest])
-    return used
+    return int(used)
 
 
 @inner
@@ -106,7 +109,7 @@ def _plant(
         end += np.uint64(weights[sample] > 0)
         moments = with_sample(moments, np.float64(weights[sample]), np.float64(targets[sample]))
     start_node(root, forest, filled, np.int64(end), moments)
-    return np.int64(end)
+    return int(end)
 
 
 @inner

@@ -150,7 +150,7 @@ def sum_leaves(nodes: np.ndarray, roots: np.ndarray, rows: np.ndarray) -> np.nda
             moved = 0
             for sample in range(len(rows)):
                 node = nodes[reached[sample]]
-                splits = np.int64(node.feature != LEAF)
+                splits = int(node.feature != LEAF)
                 right = rows[sample, np.uint32(node.feature * splits)] >= node.threshold
                 reached[sample] += splits * (np.int64(node.left) + right - np.int64(reached[sample]))
                 moved |= splits

@@ -13,6 +13,9 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 LANES = 16
 
+# An intrinsic is called without its first parameter, which its declared type does not show.
+_intrinsic: Any = intrinsic
+
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -51,7 +54,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.bitcast(builder.gep(data, [args[1]]), _VECTOR.as_pointer())
 
 
-@intrinsic
+@_intrinsic
 def splat(typing: Any, number: Any) -> Any:
     """The number in every lane."""
 
@@ -63,7 +66,7 @@ def splat(typing: Any, number: Any) -> Any:
     return _lanes(types.float32), emit
 
 
-@intrinsic
+@_intrinsic
 def load(typing: Any, array: Any, offset: Any) -> Any:
     """The lanes at a flat offset of a contiguous float32 array."""
 
@@ -73,7 +76,7 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
     return _lanes(array, types.intp), emit
 
 
-@intrinsic
+@_intrinsic
 def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
     """Write the lanes at a flat offset of a contiguous float32 array."""
 
@@ -84,7 +87,7 @@ def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
     return types.none(array, types.intp, _lanes), emit
 
 
-@intrinsic
+@_intrinsic
 def if_greater(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """In each lane, ``then if left > right else otherwise``."""
 

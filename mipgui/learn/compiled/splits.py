@@ -36,7 +36,7 @@ def search_batch(data: SortedFeatures, nodes: np.ndarray, work: Workspace, size:
     for lane in range(size):
         node = nodes[work.batch[lane]]
         _fill_lane(node, work, lane)
-        filled += 8 + np.int64(node.end - node.begin)
+        filled += 8 + int(node.end - node.begin)
     store(work.best, 0, splat(_LEAST_SCORE))
     if draws < features:
         for position in range(draws):
@@ -109,30 +109,44 @@ def search_small(data: SortedFeatures, node: np.record, work: Workspace) -> None
 @inner
 def search_at_random(data: SortedFeatures, node: np.record, work: Workspace, draws: int) -> None:
     """Give a node the best of one random threshold on each of ``draws`` random features (extra trees)."""
-    members, best = work.members, -1.0
-    for position in range(len(work.order)):
-        if position >= draws and best >= 0:
-            break
-        _draw(work.order, position, work.random)
-        feature = work.order[position]
-        low = high = data.columns[feature, members[node.begin].sample]
-        for index in range(node.begin, node.end):
-            value = data.columns[feature, members[index].sample]
-            low, high = min(low, value), max(high, value)
-        if low == high:
-            continue
-        threshold = np.float32(low + uniform(work.random) * (high - low))
-        if threshold <= low:
-            threshold = high
-        weight = target = np.float32(0)
-        for index in range(node.begin, node.end):
-            member = members[index]
-            share = member.weight * np.float32(data.columns[feature, member.sample] >= threshold)
-            weight += share
-            target += share * member.target
-        score = (target - weight * node.value) ** 2 / max(weight * (node.weight - weight), 1e-12)
-        if score > best:
-            best, node.feature, node.threshold = score, feature, threshold
+    best, features = -1.0, len(work.order)
+    for first in range(0, features, LANES):
+        if first >= draws and best >= 0:
+            return
+        size = min(LANES, features - first)
+        for lane in range(size):
+            _draw(work.order, first + lane, work.random)
+            work.batch[lane], work.best[2, lane] = work.order[first + lane], uniform(work.random)
+        _try_thresholds(data, node, work, size)
+        for lane in range(size):
+            if work.best[0, lane] > best and (first + lane < draws or best < 0):
+                best, node.feature, node.threshold = work.best[0, lane], work.batch[lane], work.best[2, lane]
+
+
+@inner
+def _try_thresholds(data: SortedFeatures, node: np.record, work: Workspace, size: int) -> None:
+    """Score the features in ``work.batch``, each cut at the share ``work.best[2]`` of its range.
+
+    ``work.best`` receives the scores, -1 for a constant feature, and the thresholds.
+    """
+    zero, members = splat(0), work.members[node.begin : node.end]
+    for place in range(len(members)):
+        for lane in range(size):
+            work.table[place, 0, lane] = data.rows[members[place].sample, work.batch[lane]]
+    low = high = load(work.table, 0)
+    for place in range(len(members)):
+        value = load(work.table, 2 * LANES * place)
+        low, high = if_greater(low, value, value, low), if_greater(value, high, value, high)
+    threshold = high - load(work.best, 2 * LANES) * (high - low)
+    threshold = if_greater(threshold, low, threshold, high)
+    weight, target, per_weight = zero, zero, 1 / node.weight
+    for place in range(len(members)):
+        share = if_greater(
+            threshold, load(work.table, 2 * LANES * place), splat(members[place].weight * per_weight), zero
+        )
+        weight, target = weight + share, target + share * splat(members[place].target - node.value)
+    store(work.best, 0, if_greater(high, low, _score(weight, target), splat(-1)))
+    store(work.best, 2 * LANES, threshold)
 
 
 @inner

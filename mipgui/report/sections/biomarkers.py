@@ -9,7 +9,7 @@ from mipgui.analyses.checks.check import counted
 from mipgui.analyses.search import search_recipe
 from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves
 from mipgui.figures.rows import Row, draw_signed_bars
-from mipgui.learn.refs import TREES, mean_curve
+from mipgui.learn.refs import PENALISED_C, TREES, mean_curve
 from mipgui.learn.validation import VALIDATORS
 from mipgui.options import options_of
 from mipgui.report import abundance, performance, phrases, protocol
@@ -201,7 +201,7 @@ def _same_sample_table(result: BiomarkersResult) -> TableExhibit:
 def methods(study: Study, result: BiomarkersResult) -> str:
     options = result.options
     linear = (
-        "class-balanced, with C = 0.1 divided by the number of features"
+        f"class-balanced, with C = {PENALISED_C:g} divided by the number of features"
         if options.penalised
         else "at default settings"
     )

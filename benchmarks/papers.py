@@ -1,0 +1,56 @@
+"""The two papers' findings, redone on public cohorts.
+
+python -m benchmarks.papers [mipmlp] [refs]
+"""
+
+import pandas as pd
+
+from benchmarks.cohorts import TUNING, cohort
+from benchmarks.command import run_parts, show
+from mipgui.analyses import biomarkers, transfer
+from mipgui.analyses.analysis import Plan
+from mipgui.analyses.compare import compare_recipes
+from mipgui.analyses.grid import CompareOptions
+from mipgui.analyses.search import PUBLISHED_SEARCH
+from mipgui.jobs import Job
+
+STUDIES = (("asd_david", "asd_kang", "asd_zurita"), ("t2d_kondo", "t2d_saleem", "t2d_ahmad"))
+
+
+def mipmlp(job: Job) -> None:
+    """The SVM's centred coefficients over the 162 recipes."""
+    columns = {}
+    for name in TUNING:
+        steps = compare_recipes(cohort(name), CompareOptions(), 0, job).coefficients["svm"]
+        columns[name] = {(step, option): value for step in steps for option, value in steps[step].items()}
+    table = pd.DataFrame(columns)
+    show(table.assign(mean=table.mean(axis=1), error=table.sem(axis=1)))
+
+
+def refs(job: Job) -> None:
+    """The validation module's mean AUC and MCC under the Published preset."""
+    for names in STUDIES:
+        plan = Plan(tuple(map(cohort, names)))
+        found = biomarkers.run(plan, PUBLISHED_SEARCH, job)
+        tested = transfer.run(
+            Plan(plan.cohorts, earlier={"biomarkers": found}), transfer.TransferOptions(), job
+        )
+        rows = [
+            (names[0], "same-sample", found.same_sample),
+            *((names[0], "nested", r) for r in found.validation),
+        ]
+        rows += [(each.samples.cohort, "within", row) for each in tested.cohorts for row in each.validation]
+        figures = {
+            (name, how, row.features): {"size": row.size, **vars(row.mean.estimate), "MCC": row.mean.mcc}
+            for name, how, row in rows
+        }
+        show(pd.DataFrame.from_dict(figures, orient="index"))
+        for each in tested.cohorts:
+            carried = each.refusal or [model.estimate for model in (each.panel, each.all_features) if model]
+            print(
+                f"{each.samples.cohort}: found {each.found} of {len(found.panel)}; panel, all features: {carried}"
+            )
+
+
+if __name__ == "__main__":
+    run_parts(mipmlp, refs)
