@@ -7,6 +7,8 @@ import pandas as pd
 
 from mipgui.jobs import Job, Workers
 
+INLINE = Job(Workers(0))
+
 
 def run_parts(*parts: Callable[[Job], None]) -> None:
     """Run the parts that the command line names, or all of them."""

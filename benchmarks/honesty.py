@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.cohorts import cohort
-from benchmarks.command import run_parts, show
+from benchmarks.command import INLINE, run_parts, show
 from mipgui.analyses import biomarkers, classify, transfer
 from mipgui.analyses.analysis import Plan
 from mipgui.analyses.compare import compare_recipes
@@ -24,7 +24,7 @@ from mipgui.data.grouping import group_cohort
 from mipgui.data.groups import Grouped
 from mipgui.data.simulation import SIMULATED_GROUPS, simulate
 from mipgui.data.table import Table
-from mipgui.jobs import Job, Workers
+from mipgui.jobs import Job
 from mipgui.learn.folds import shuffle_labels
 from mipgui.learn.metrics import auc
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
@@ -40,8 +40,6 @@ DESIGNS = {
 MOST_REPEATS = 3
 # The effect at which a model trained on 108 of the simulated samples has an AUC of about 0.75.
 EFFECT = 0.6
-
-INLINE = Job(Workers(0))
 
 
 @cache

@@ -1,11 +1,6 @@
-"""How long a large cohort takes to load, beside pandas, and how that grows with the file.
-
-Run as ``python -m benchmarks.loading FOLDER``. The folder holds counts.tsv.gz, with features in rows, and
-may hold taxonomy.tsv.gz and metadata.tsv.
-"""
+"""How long a large cohort takes to load, beside pandas, and how that grows with the file."""
 
 import gzip
-import sys
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -69,17 +64,3 @@ def _megabytes(work: Callable[[], object]) -> tuple[float, float]:
     tracemalloc.stop()
     del result
     return held / 1e6, peak / 1e6
-
-
-def main() -> None:
-    figures = measure_loading(Path(sys.argv[1]))
-    growth = figures.pop("growth")
-    print(
-        pd.Series(figures).round(2).to_string(),
-        pd.DataFrame(growth).round(2).to_string(index=False),
-        sep="\n\n",
-    )
-
-
-if __name__ == "__main__":
-    main()

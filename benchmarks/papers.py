@@ -47,9 +47,8 @@ def refs(job: Job) -> None:
         show(pd.DataFrame.from_dict(figures, orient="index"))
         for each in tested.cohorts:
             carried = each.refusal or [model.estimate for model in (each.panel, each.all_features) if model]
-            print(
-                f"{each.samples.cohort}: found {each.found} of {len(found.panel)}; panel, all features: {carried}"
-            )
+            print(f"{each.samples.cohort}: found {each.found} of {len(found.panel)}")
+            print(f"  the discovery cohort's panel and all-features models: {carried}")
 
 
 if __name__ == "__main__":

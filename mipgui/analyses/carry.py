@@ -100,8 +100,8 @@ def carry(
     )
     scores = fitted.fits["recommended"].scores[None]
     held_out = HeldOut(scores, np.zeros(scores.shape, np.intp), test.is_case, test.units)
-    added = _REFIT_INFLATION * _training_variance(shared, is_case, units, test.is_case, recipe, seed)
-    return Carried(held_out, estimate_auc(held_out, seed, inflation=1.0, added_variance=added))
+    added = _REFIT_INFLATION * _training_spread(shared, is_case, units, test.is_case, recipe, seed)
+    return Carried(held_out, estimate_auc(held_out, seed, inflation=1.0, added_spread=added))
 
 
 def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
@@ -119,7 +119,7 @@ def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
     )
 
 
-def _training_variance(
+def _training_spread(
     shared: Shared,
     is_case: np.ndarray,
     units: np.ndarray,
@@ -127,7 +127,7 @@ def _training_variance(
     recipe: Recipe,
     seed: int,
 ) -> float:
-    """How much the test AUC moves when the training units are resampled.
+    """The variance of the test AUC when the training units are resampled, as a share of AUC (1 - AUC).
 
     Where the test groups differ strongly, even a model trained on noise separates them one way or the
     other. The difference of the groups' standardised means stands in for the model, being cheap to refit.
@@ -140,4 +140,5 @@ def _training_variance(
     usable = cases.any(axis=1) & controls.any(axis=1)
     contrasts = [side[usable] / side[usable].sum(axis=1, keepdims=True) for side in (cases, controls)]
     directions = (contrasts[0] - contrasts[1]) @ values / spreads(values) ** 2
-    return float(np.var([auc(test_is_case, scores) for scores in directions @ scored.T]))
+    aucs = np.array([auc(test_is_case, scores) for scores in directions @ scored.T])
+    return float(aucs.var() / max(aucs.mean() * (1 - aucs.mean()), 1e-9))

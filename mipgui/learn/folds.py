@@ -25,7 +25,7 @@ def make_folds(is_case: np.ndarray, units: np.ndarray, seed: int, most: int = MO
     what it brings.
     """
     unit_of, cases, controls = _tally(is_case, units)
-    count = min(most, np.count_nonzero(cases), np.count_nonzero(controls))
+    count = min(most, *count_units(is_case, units))
     order = np.random.default_rng(seed).permutation(len(cases))
     order = order[np.argsort((cases * controls == 0)[order], kind="stable")]
     case_shares, control_shares = (cases / cases.sum()).tolist(), (controls / controls.sum()).tolist()

@@ -55,13 +55,16 @@ def weighted_aucs(
 
 
 def estimate_auc(
-    held_out: HeldOut, seed: int, inflation: float = CROSS_VALIDATED, added_variance: float = 0.0
+    held_out: HeldOut, seed: int, inflation: float = CROSS_VALIDATED, added_spread: float = 0.0
 ) -> Estimate:
-    """The AUC with its interval. ``added_variance`` is what the training cohort adds, if that is another."""
+    """The AUC with its interval.
+
+    ``added_spread`` is the variance that another cohort's training adds, as a share of AUC (1 - AUC).
+    """
     counts = unit_bootstrap(held_out.units, seed)
     draws = weighted_aucs(held_out.scores, held_out.folds, held_out.is_case, counts)
     units = count_units(held_out.is_case, held_out.units)
-    return interval(held_out.auc, float(np.nanvar(draws)), units, inflation, added_variance)
+    return interval(held_out.auc, float(np.nanvar(draws)), units, inflation, added_spread)
 
 
 def estimate_within(held_out: HeldOut, strata: np.ndarray, seed: int, inflation: float) -> Estimate | None:
@@ -86,7 +89,7 @@ def estimate_within(held_out: HeldOut, strata: np.ndarray, seed: int, inflation:
 
 
 def interval(
-    auc: float, variance: float, units: tuple[int, int], inflation: float, added_variance: float = 0.0
+    auc: float, variance: float, units: tuple[int, int], inflation: float, added_spread: float = 0.0
 ) -> Estimate:
     """Wilson's interval, at the number of trials that would give the inflated variance.
 
@@ -98,8 +101,8 @@ def interval(
     spread = auc * (1 - auc)
     per_trial = inflation / trials
     if spread > 0:
-        per_trial = max(per_trial, inflation * variance / spread) + added_variance / spread
-    reach = _Z**2 * per_trial
+        per_trial = max(per_trial, inflation * variance / spread)
+    reach = _Z**2 * (per_trial + added_spread)
     centre, half = auc + reach / 2, np.sqrt(reach * spread + reach**2 / 4)
     low, high = (centre - half) / (1 + reach), (centre + half) / (1 + reach)
     return Estimate(auc, float(np.clip(low, 0, auc)), float(np.clip(high, auc, 1)))

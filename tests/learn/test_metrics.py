@@ -74,6 +74,11 @@ def test_a_perfect_score_on_three_against_three_is_no_evidence():
     assert interval(1.0, 0.0, (3, 3), 2.0).low < 0.5 < interval(1.0, 0.0, (8, 8), 2.0).low
 
 
+def test_a_better_auc_never_has_a_lower_interval():
+    lows = [interval(auc, 0.0, (25, 25), 1.0, added_spread=0.01).low for auc in np.linspace(0.5, 1, 501)]
+    assert lows == sorted(lows)
+
+
 def test_within_batches_a_score_that_is_only_the_batch_is_worthless():
     batch = np.arange(200) < 100
     is_case = np.where(batch, np.arange(200) % 5 > 0, np.arange(200) % 5 == 0)

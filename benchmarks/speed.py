@@ -1,0 +1,196 @@
+"""Speed against the papers' programs, whole studies, workers, growth, loading and the window.
+
+python -m benchmarks.speed [refs] [refs_large] [protocol] [preprocessing] [workers] [studies] [large_study]
+                           [growth] [loading] [window]
+
+Ratios are of CPU time on one thread, both sides measured in the same run. It needs a quiet Linux machine.
+"""
+
+import os
+import subprocess
+import sys
+import time
+import tracemalloc
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+from threadpoolctl import threadpool_limits
+
+from benchmarks import peers
+from benchmarks.cohorts import cohort, data_folder, files_of, groups_of
+from benchmarks.command import INLINE, run_parts
+from benchmarks.loading import measure_loading
+from benchmarks.peers import cpu_seconds
+from mipgui.analyses import biomarkers
+from mipgui.analyses.analysis import Plan
+from mipgui.analyses.compare import compare_recipes
+from mipgui.analyses.cross_validation import fit_fold
+from mipgui.analyses.grid import CompareOptions, list_recipes
+from mipgui.analyses.nesting import search_fold
+from mipgui.analyses.search import BiomarkerOptions
+from mipgui.data.simulation import simulate
+from mipgui.data.table import Table
+from mipgui.jobs import Job, Workers
+from mipgui.learn.classifiers import warm_up
+from mipgui.learn.folds import MOST_FOLDS, held_out_masks, repeat_folds
+from mipgui.learn.refs import Run, run_refs
+from mipgui.locations import resource
+from mipgui.preprocess.pipeline import make_pipeline
+from mipgui.preprocess.recipe import PUBLISHED_RECIPE, RECOMMENDED_RECIPE
+from mipgui.study.opening import open_study_file
+from mipgui.study.run import estimate_seconds, run_study
+from mipgui.study.settings import CohortSettings, Settings
+from mipgui.study.study_file import settings_text
+
+
+def show_ratio(what: str, theirs: float, ours: float) -> None:
+    print(f"{what:<62}{theirs:>10.2f} s {ours:>8.2f} s {theirs / ours:>7.2f} times", flush=True)
+
+
+def published_run(name: str) -> tuple[Run, float]:
+    grouped, started = cohort(name), time.process_time()
+    run = run_refs(grouped.cohort.counts.toarray(), grouped.is_case, grouped.units, 0)
+    return run, time.process_time() - started
+
+
+def refs(job: Job) -> None:
+    run, ours = published_run("asd_david")
+    show_ratio("One REFS run, asd_david: refs-mcc", peers.refs_mcc_seconds(cohort("asd_david")), ours)
+    show_ratio("  the same loop on scikit-learn", peers.library_refs_seconds(cohort("asd_david"), run), ours)
+
+
+def refs_large(job: Job) -> None:
+    for name, trees in (("pd_wallen1", 30), ("ibs_agp", 10)):
+        run, ours = published_run(name)
+        show_ratio(
+            f"One REFS run, {name}: scikit-learn",
+            peers.library_refs_seconds(cohort(name), run, 3, trees),
+            ours,
+        )
+
+
+def protocol(job: Job) -> None:
+    """Ours is nested too. Theirs is ten runs, three validations at discovery and twelve in each test cohort."""
+    study = open_study_file(data_folder() / "studies" / "autism.toml")
+    study = replace(study, settings=replace(study.settings, analyses=("biomarkers", "transfer")))
+    ours = cpu_seconds(partial(run_study, study, INLINE))
+    discovery, *tests = study.grouped
+    run = published_run("asd_david")[0]
+    panel = run.ranking[: run.curve.best_size]
+    theirs = 10 * peers.library_refs_seconds(discovery, run, 3, 100)
+    theirs += peers.library_validation_seconds(discovery, run.ranking)
+    theirs += 2 * peers.library_validation_seconds(discovery, panel)
+    for test in tests:
+        commonest = np.argsort(-(test.cohort.counts > 0).sum(axis=0))[: len(panel)]
+        theirs += 12 * peers.library_validation_seconds(test, commonest)
+    show_ratio("The REFS paper's protocol, autism study: scikit-learn", theirs, ours)
+
+
+def preprocessing(job: Job) -> None:
+    large = cohort("pd_wallen2")
+    ours = cpu_seconds(partial(make_pipeline(PUBLISHED_RECIPE, 0).fit_transform, Table.of(large.cohort)))
+    theirs = peers.mipmlp_seconds(large, [PUBLISHED_RECIPE], np.ones(len(large.is_case), bool))
+    show_ratio("Genus, sub-PCA, log, pd_wallen2: MIPMLP", theirs, ours)
+    small, recipes = cohort("cfs_giloteaux"), list_recipes(CompareOptions())
+    ours = cpu_seconds(partial(compare_recipes, small, CompareOptions(), 0, INLINE))
+    held = held_out_masks(repeat_folds(small.is_case, small.units, 0))[0]
+    theirs = MOST_FOLDS * len(recipes) * peers.mipmlp_seconds(small, recipes[::7], ~held)
+    show_ratio("The SVM grid, cfs_giloteaux: MIPMLP's preprocessing alone", theirs, ours)
+
+
+def workers(job: Job) -> None:
+    analyses = {
+        "REFS, cd_contijoch": partial(biomarkers.run, Plan((cohort("cd_contijoch"),)), BiomarkerOptions()),
+        "The grid, cfs_giloteaux": partial(compare_recipes, cohort("cfs_giloteaux"), CompareOptions(), 0),
+    }
+    for what, analysis in analyses.items():
+        seconds, results = [], []
+        for count in (1, 2):
+            with Workers(count) as pool:
+                pool.warm()
+                Job(pool).map("", [warm_up] * 4)
+                started = time.perf_counter()
+                results.append(analysis(Job(pool)))
+                seconds.append(time.perf_counter() - started)
+        show_ratio(
+            f"{what}: one worker, two ({'identical' if results[0] == results[1] else 'DIFFERENT'})", *seconds
+        )
+
+
+def time_study(what: str, path: Path) -> None:
+    """``mipgui run`` from start to exit, with the most memory that its processes held together."""
+    study = open_study_file(path)
+    expected = sum(estimate_seconds(study, name, 2) for name in study.pending)
+    with TemporaryDirectory() as folder:
+        started, memory = time.perf_counter(), 0
+        command = [sys.executable, "-m", "mipgui", "run", path, "-o", folder, "--workers", "2"]
+        program = psutil.Popen(command, stdout=subprocess.DEVNULL)
+        while program.poll() is None:
+            with suppress(psutil.Error):
+                memory = max(memory, sum(p.memory_info().rss for p in (program, *program.children())))
+                program.wait(0.2)
+        if not Path(folder, "report.html").exists():
+            sys.exit(f"{what} failed.")
+    seconds = time.perf_counter() - started
+    print(f"{what:<40}{seconds:>8.1f} s, estimated {expected:.0f} s, {memory / 1e9:.2f} GB", flush=True)
+
+
+def studies(job: Job) -> None:
+    time_study("The example", resource("example", "study.toml"))
+    for name in ("crohn", "parkinson"):
+        time_study(name, data_folder() / "studies" / f"{name}.toml")
+
+
+def large_study(job: Job) -> None:
+    listed = CohortSettings("ibs_agp", tuple(map(str, files_of("ibs_agp"))), groups=groups_of("ibs_agp"))
+    with TemporaryDirectory() as folder:
+        Path(folder, "ibs.toml").write_text(settings_text(Settings(cohorts=(listed,))), encoding="utf-8")
+        time_study("ibs_agp", Path(folder, "ibs.toml"))
+
+
+def growth(job: Job) -> None:
+    """One outer fold of each default analysis on simulated cohorts."""
+    for samples, features in ((100, 200), (1000, 200), (5000, 200), (100, 2000), (1000, 2000)):
+        simulated = simulate(0, samples // 2, samples // 2, features)
+        is_case, units = (simulated.metadata["diagnosis"] == "case").to_numpy(), np.arange(samples)
+        table, held = Table.of(simulated), held_out_masks(repeat_folds(is_case, units, 0))[0]
+        tracemalloc.start()
+        fit = cpu_seconds(partial(fit_fold, table, is_case, held, RECOMMENDED_RECIPE, ["recommended"], 0))
+        search = cpu_seconds(
+            partial(search_fold, table, is_case, units, held, RECOMMENDED_RECIPE, BiomarkerOptions(), 0)
+        )
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(
+            f"{samples:>5} x {features:<5} classify {fit:6.2f} s, biomarkers {search:6.1f} s, {peak:.0f} MB",
+            flush=True,
+        )
+
+
+def loading(job: Job) -> None:
+    figures = measure_loading(data_folder() / "cohorts" / "ibs_agp")
+    show_ratio("Loading ibs_agp: pandas.read_csv", figures["pandas_seconds"], figures["seconds"])
+    print(f"The cohort holds {figures['cohort_mb']:.0f} MB.")
+    for row in figures["growth"]:
+        print(f"{row['file_mb']:.0f} MB of text: {row['seconds']:.2f} s, at most {row['peak_mb']:.0f} MB")
+
+
+def window(job: Job) -> None:
+    groups, folder = groups_of("ibs_agp"), data_folder() / "cohorts" / "ibs_agp"
+    sides = ["--outcome", groups.outcome, "--case", groups.case[0], "--control", groups.control[0]]
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
+    subprocess.run([sys.executable, "-m", "benchmarks.window", folder, *sides], env=environment, check=True)
+
+
+if __name__ == "__main__":
+    warm_up()
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    with threadpool_limits(1):
+        run_parts(
+            refs, refs_large, protocol, preprocessing, workers, studies, large_study, growth, loading, window
+        )
