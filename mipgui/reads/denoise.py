@@ -65,9 +65,10 @@ class Denoised:
 
     @property
     def summary(self) -> str:
-        total = self.kept.sum()
+        total, (asvs, samples) = self.kept.sum(), self.counts.shape
         return (
-            f"{len(self.counts):,} ASVs in {self.counts.shape[1]:,} samples, from {total.iloc[-1]:,} of "
+            f"{asvs:,} ASV{'s' * (asvs != 1)} in {samples:,} sample{'s' * (samples != 1)}, "
+            f"from {total.iloc[-1]:,} of "
             f"{total.iloc[0]:,} reads ({total.iloc[-1] / total.iloc[0]:.0%})."
         )
 
@@ -96,7 +97,7 @@ def denoise(
         ) as name:
             work = Path(name)
             read = _lay_out(plan, work, progress, stop)
-            _write_settings(plan, work, threads or Workers().count)
+            _write_settings(plan, work, max(1, threads or Workers().count))
             _run(plan.r, work, progress, stop)
             return _collect(plan, work, read)
     except OSError as error:

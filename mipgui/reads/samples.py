@@ -15,9 +15,15 @@ Role = Literal["forward", "reverse", "unused"]
 ROLES: dict[Role, str] = {"forward": "Forward", "reverse": "Reverse", "unused": "Leave out"}
 
 _SUFFIX = re.compile(r"\.(fastq|fq)(\.gz|\.bz2)?$", re.IGNORECASE)
-_CLEAR_END = re.compile(r"(?P<name>.+)[._-](?P<end>[RI][12]|forward|reverse|fwd|rev)(?P<rest>[._-].*)?", re.I)
+_MARKS: dict[str, Role] = {
+    **dict.fromkeys(("r1", "forward", "fwd", "1", "f"), "forward"),
+    **dict.fromkeys(("r2", "reverse", "rev", "2", "r"), "reverse"),
+    **dict.fromkeys(("i1", "i2"), "unused"),
+}
+_CLEAR_END = re.compile(r"(?P<name>.+)[._-](?P<end>(?i:[RI][12]|forward|reverse|fwd|rev))(?P<tail>[._-].*)?")
 # These also number replicates and mark females, so they count only where the reads agree.
-_DOUBTFUL_END = re.compile(r"(?P<name>.+?)(?:[._-](?P<digit>[12])|[._-]?(?P<letter>[FR]))(?P<rest>[._]\D*)?")
+_DOUBTFUL_END = re.compile(r"(?P<name>.+?)[._-]?(?P<end>(?<=[._-])[12]|[FR])(?P<tail>[._]\D*)?")
+_CHUNK = re.compile(r"^_00\d\b")
 _LANE = re.compile(r"_L\d{3}$")
 _SHEET_ROW = re.compile(r"_S\d+$")
 _ACCESSION = re.compile(r"[SED]RR\d+")
@@ -50,9 +56,9 @@ def find_files(folder: Path) -> list[ReadFile]:
             f"{folder} holds no FASTQ files. Their names end in .fastq, .fq, .fastq.gz or .fq.gz. "
             "If they came in a .zip or .tar file, unpack it first."
         )
-    files = [_by_clear_end(path) for path in paths]
-    doubtful = _by_doubtful_end([path for path, file in zip(paths, files, strict=True) if file is None])
-    found = sorted([*filter(None, files), *doubtful], key=lambda file: file.path.parts)
+    clear = _guesses(paths, _CLEAR_END)
+    doubtful = _by_doubtful_end([path for path in paths if path not in clear])
+    found = sorted([*clear.values(), *doubtful], key=lambda file: file.path.parts)
     return _named(_without_extras(found), folder)
 
 
@@ -98,21 +104,25 @@ def _stem(path: Path) -> str:
     return _SUFFIX.sub("", path.name)
 
 
-def _by_clear_end(path: Path) -> ReadFile | None:
-    match = _CLEAR_END.fullmatch(_stem(path))
-    if match is None:
-        return None
-    end = match["end"].lower()
-    role: Role = "unused" if end[0] == "i" else "forward" if end in ("r1", "forward", "fwd") else "reverse"
-    return ReadFile(path, match["name"], role)
+def _guesses(paths: list[Path], pattern: re.Pattern[str]) -> dict[Path, ReadFile]:
+    """The files whose names fit. What follows the end's mark is kept only where it tells two apart."""
+    matches = {path: match for path in paths if (match := pattern.fullmatch(_stem(path)))}
+    tails = {path: _CHUNK.sub("", match["tail"] or "") for path, match in matches.items()}
+    tails_of: dict[str, set[str]] = defaultdict(set)
+    for path, match in matches.items():
+        tails_of[match["name"]].add(tails[path])
+    return {
+        path: ReadFile(
+            path,
+            match["name"] + (tails[path] if len(tails_of[match["name"]]) > 1 else ""),
+            _MARKS[match["end"].lower()],
+        )
+        for path, match in matches.items()
+    }
 
 
 def _by_doubtful_end(paths: list[Path]) -> list[ReadFile]:
-    guesses = {}
-    for path in paths:
-        if match := _DOUBTFUL_END.fullmatch(_stem(path)):
-            role: Role = "forward" if (match["digit"] or match["letter"]) in "1F" else "reverse"
-            guesses[path] = ReadFile(path, match["name"], role)
+    guesses = _guesses(paths, _DOUBTFUL_END)
     paired = _has_a_true_pair(list(guesses.values()))
     return [
         guesses[path]

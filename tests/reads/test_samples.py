@@ -47,6 +47,11 @@ def test_lanes_are_joined_but_libraries_and_runs_are_not(tmp_path):
     assert lanes == {"a": 2, "b_S2": 1, "b_S3": 1, "x_c": 1, "y_c": 1}
 
 
+def test_a_trimmed_copy_is_not_joined_to_its_original(tmp_path):
+    found = samples_from(tmp_path, "a_R1.fq a_R1.trimmed.fq b_R1.trimmed.fq c_R1_001.fq c_R1_002.fq")
+    assert {name: len(lanes) for name, lanes in found.items()} == {"a": 1, "a.trimmed": 1, "b": 1, "c": 2}
+
+
 def test_files_that_are_no_sample_are_left_out(tmp_path):
     extras = "SRR1.fastq SRR1_1.fastq ._SRR2_1.fastq Undetermined_S0_L001_R1_001.fastq a_S1_L001_I1_001.fastq"
     pair = "SRR1_1.fastq.gz SRR1_2.fastq.gz"
