@@ -75,7 +75,7 @@ def refs_large(job: Job) -> None:
 
 
 def protocol(job: Job) -> None:
-    """Ours is nested too. Theirs is ten runs, three validations at discovery and twelve in each test cohort."""
+    """Ours is nested too. Theirs is ten runs, three validations, and twelve more in each test cohort."""
     study = open_study_file(data_folder() / "studies" / "autism.toml")
     study = replace(study, settings=replace(study.settings, analyses=("biomarkers", "transfer")))
     ours = cpu_seconds(partial(run_study, study, INLINE))

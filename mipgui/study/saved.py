@@ -10,7 +10,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,7 @@ class _Format:
 @dataclass(frozen=True)
 class _Manifest(_Format):
     finished: tuple[str, ...]
+    current: tuple[str, ...]
     sha256: Mapping[str, str]
 
 
@@ -79,7 +80,7 @@ def save_study(study: Study, path: Path) -> None:
     members |= {_cohort_member(index): _encode(_stored(each)) for index, each in enumerate(study.cohorts)}
     members |= {_result_member(name): _encode(each) for name, each in study.finished.items()}
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in members.items()}
-    manifest = _Manifest(FORMAT, mipgui.__version__, tuple(study.finished), checksums)
+    manifest = _Manifest(FORMAT, mipgui.__version__, tuple(study.finished), tuple(study.results), checksums)
     members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(manifest)), **members}
     _require_within_limit(sum(map(len, members.values())), path)
     packed = io.BytesIO()
@@ -125,6 +126,9 @@ def _read_study(archive: zipfile.ZipFile, path: Path) -> Study:
         ) from error
     cohorts = tuple(_cohort(checked(_cohort_member(index))) for index in range(len(settings.cohorts)))
     finished = {name: _finished(name, checked(_result_member(name))) for name in set(manifest.finished)}
+    # A later version with one more option takes other fingerprints, and must still show these results.
+    for name in manifest.current:
+        finished[name] = replace(finished[name], fingerprint=Study(settings, cohorts).fingerprint(name))
     return Study(settings, cohorts, {name: finished[name] for name in manifest.finished})
 
 

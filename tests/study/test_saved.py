@@ -54,6 +54,11 @@ def test_the_file_of_format_1_opens_with_every_result():
     assert len(sections(study)) == len(studies.EVERY_ANALYSIS) + 1
 
 
+def test_results_stay_current_in_a_version_that_takes_other_fingerprints(monkeypatch):
+    monkeypatch.setattr("mipgui.study.study.Study.fingerprint", lambda study, analysis: analysis)
+    assert tuple(open_study(FORMAT_1).results) == studies.EVERY_ANALYSIS
+
+
 def test_a_study_comes_back_whole(tmp_path):
     study = studies.clear()
     save_study(study, tmp_path / "a.mipgui")

@@ -21,7 +21,7 @@ def _cache_folder() -> str:
     return str(Path(base, f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}"))
 
 
-numba.config.CACHE_DIR = _cache_folder()
+numba.config.CACHE_DIR = _cache_folder()  # type: ignore[attr-defined]
 
 _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
