@@ -9,11 +9,13 @@ import numpy as np
 from scipy.sparse import vstack
 
 from mipgui.analyses.analysis import Analysis, Plan
-from mipgui.analyses.carry import Shared, carry, without_copies
+from mipgui.analyses.carry import Shared, carry
 from mipgui.analyses.cross_validation import expected_features, fold_tasks, held_out_scores
 from mipgui.analyses.eligibility import has_enough_units
 from mipgui.analyses.verdict import Verdict, judge
+from mipgui.data.cohort import Feature
 from mipgui.data.groups import Grouped
+from mipgui.data.relatives import strangers_to
 from mipgui.data.table import Table
 from mipgui.jobs import Job
 from mipgui.learn.classifiers import estimate_fit
@@ -66,18 +68,18 @@ def run(plan: Plan, options: AcrossOptions, job: Job) -> AcrossResult:
     return AcrossResult(tuple(cohort.name for cohort in cohorts), matrix, tuple(cells[count * count :]))
 
 
-def score_pooled(training: Sequence[Grouped], test: Grouped, seed: int) -> Cell:
+def score_pooled(training: list[Grouped], test: Grouped, seed: int) -> Cell:
     """Train on some cohorts together, in the features that all of them share with ``test``."""
-    test = without_copies(test, training)
+    test = strangers_to(test, training)
     if min(test.unit_counts) == 0:
-        return Cell(refusal="Its samples are in the training cohort too.")
+        return Cell(refusal="A whole group of its samples, or their subjects, is in the training cohort too.")
     if not any(has_enough_units(cohort) for cohort in training):
         return Cell(refusal="Too few samples to train on.")
     pool, units = Table.of(training[0].cohort), training[0].units
     for cohort in training[1:]:
         both = Shared.between(pool, Table.of(cohort.cohort))
         values = vstack([both.training.values, both.scored.values], format="csr")
-        pool = Table(values, np.append(pool.totals, both.scored.totals), both.training.features)
+        pool = Table(values, np.append(pool.totals, both.scored.totals), _pooled_features(both))
         units = np.append(units, cohort.units + units.max() + 1)
     if not pool.features:
         return Cell(refusal="The training cohorts share no features.")
@@ -86,6 +88,16 @@ def score_pooled(training: Sequence[Grouped], test: Grouped, seed: int) -> Cell:
         return Cell(refusal=shared.refusal)
     carried = carry(shared, np.concatenate([cohort.is_case for cohort in training]), units, test, seed)
     return Cell(carried.estimate, judge(test, carried.held_out, carried.estimate, seed, inflation=1.0))
+
+
+def _pooled_features(both: Shared) -> tuple[Feature, ...]:
+    """A column that sums a taxon must not match the next cohort by the sequence or id of one member."""
+    if both.matching.by != "taxon":
+        return both.training.features
+    return tuple(
+        Feature(f"taxon {number}", each.name, each.lineage.down_to("genus"))
+        for number, each in enumerate(both.training.features)
+    )
 
 
 def _cross_validate(cohort: Grouped, seed: int) -> Cell:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mipgui.analyses.eligibility import has_enough_units
 from mipgui.data.groups import Grouped
+from mipgui.data.taxa import has_taxonomy
 from mipgui.jobs import Job
 from mipgui.preprocess.recipe import PUBLISHED_RECIPE, RECOMMENDED_RECIPE, Recipe
 
@@ -33,7 +34,7 @@ class Plan:
         """The cohorts to cross-validate by taxon, and the names of those too small or with no taxonomy."""
         usable, skipped = [self.discovery], []
         for cohort in self.cohorts[1:] if test_cohorts_too else ():
-            if has_enough_units(cohort) and any(feature.lineage.depth for feature in cohort.cohort.features):
+            if has_enough_units(cohort) and has_taxonomy(cohort.cohort.features):
                 usable.append(cohort)
             else:
                 skipped.append(cohort.name)
@@ -52,6 +53,7 @@ class Analysis:
     estimate : about how many seconds ``run`` takes on one core
     figures_of_merit : the result's entry in ``results.json``
     after : the analyses whose results it builds on, where they are chosen too
+    refusal : why it cannot be run on this plan with these options, or ""
     fewest_cohorts : how many cohorts it needs
     uses_recipe, uses_test_cohorts : whether a change to these, given its options, outdates its result
     """
@@ -66,6 +68,7 @@ class Analysis:
     figures_of_merit: Callable[[Any], dict[str, Any]]
     default: bool = False
     after: tuple[str, ...] = ()
+    refusal: Callable[[Plan, Any], str] = lambda plan, options: ""
     fewest_cohorts: int = 1
     uses_recipe: Callable[[Any], bool] = lambda options: False
     uses_test_cohorts: Callable[[Any], bool] = lambda options: False

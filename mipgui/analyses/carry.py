@@ -8,8 +8,7 @@ import numpy as np
 from mipgui.analyses.cross_validation import apply, fit_and_score
 from mipgui.analyses.panel import members_of, summed
 from mipgui.data.cohort import Feature
-from mipgui.data.copies import copies_in
-from mipgui.data.groups import Grouped, LeftOut
+from mipgui.data.groups import Grouped
 from mipgui.data.matching import Matching, match_features, shared_tables
 from mipgui.data.table import Table
 from mipgui.learn.folds import derive_seed
@@ -102,21 +101,6 @@ def carry(
     held_out = HeldOut(scores, np.zeros(scores.shape, np.intp), test.is_case, test.units)
     added = _REFIT_INFLATION * _training_spread(shared, is_case, units, test.is_case, recipe, seed)
     return Carried(held_out, estimate_auc(held_out, seed, inflation=1.0, added_spread=added))
-
-
-def without_copies(test: Grouped, training: Sequence[Grouped]) -> Grouped:
-    """The test cohort less the samples that a training cohort holds too, known by their counts."""
-    copied = np.any([copies_in(test.cohort, each.cohort) for each in training], axis=0)
-    if not copied.any():
-        return test
-    left_out = LeftOut("also in the training cohort", tuple(np.array(test.cohort.samples)[copied].tolist()))
-    return replace(
-        test,
-        cohort=test.cohort.take_samples(np.flatnonzero(~copied)),
-        is_case=test.is_case[~copied],
-        units=test.units[~copied],
-        left_out=(*test.left_out, left_out),
-    )
 
 
 def _training_spread(

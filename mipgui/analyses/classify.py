@@ -14,6 +14,7 @@ from mipgui.analyses.cross_validation import (
     held_out_scores,
     largest_weights,
 )
+from mipgui.analyses.grid import choices_of
 from mipgui.analyses.performance import Performance, Samples, assess
 from mipgui.analyses.permutation import Permutations, permutations_option, permute
 from mipgui.data.groups import Grouped
@@ -136,14 +137,14 @@ def _picked_from(plan: Plan, options: ClassifyOptions) -> CompareResult | None:
     compared: CompareResult | None = plan.earlier.get("compare")
     if compared is None or options.picked_by_compare:
         return compared
-    listed = any(row.recipe == plan.recipe for row in compared.discovery.rows)
+    listed = any(choices_of(row.recipe) == choices_of(plan.recipe) for row in compared.discovery.rows)
     return compared if listed and plan.recipe != PRESET_RECIPES[plan.preset] else None
 
 
 def _corrected(compared: CompareResult, plan: Plan, classifier: str, held_out: HeldOut) -> Estimate:
     """The winner gets the corrected estimate, and anything else at most that."""
     best, winner = compared.discovery.corrected, compared.discovery.rows[0]
-    if (winner.recipe, winner.classifier) == (plan.recipe, classifier):
+    if (choices_of(winner.recipe), winner.classifier) == (choices_of(plan.recipe), classifier):
         return best
     return min(best, estimate_auc(held_out, plan.seed), key=lambda estimate: estimate.auc)
 

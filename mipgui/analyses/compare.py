@@ -13,7 +13,7 @@ from mipgui.analyses.grid import CompareOptions, choices_of, list_recipes, regre
 from mipgui.analyses.verdict import Verdict, judge
 from mipgui.data.groups import Grouped
 from mipgui.data.table import Table
-from mipgui.errors import InputError
+from mipgui.data.taxa import has_taxonomy
 from mipgui.jobs import Job
 from mipgui.learn.classifiers import cutoff_of, estimate_fit
 from mipgui.learn.folds import MOST_FOLDS, derive_seed, held_out_masks, repeat_folds
@@ -62,11 +62,15 @@ class CompareResult:
         return self.cohorts[0]
 
 
-def run(plan: Plan, options: CompareOptions, job: Job) -> CompareResult:
+def refusal(plan: Plan, options: CompareOptions) -> str:
     if not list_recipes(options) or not options.classifiers:
-        raise InputError(
-            "The comparison of recipes needs a classifier, and at least one option in every step."
-        )
+        return "It needs a classifier, and at least one option in every step."
+    if not has_taxonomy(plan.discovery.cohort.features) and set(options.levels) - {"asv", "all"}:
+        return "Its levels need a taxonomy. Add a taxonomy file, or compare at the level 'asv' alone."
+    return ""
+
+
+def run(plan: Plan, options: CompareOptions, job: Job) -> CompareResult:
     cohorts, skipped = plan.usable_cohorts(options.all_cohorts)
     sizes = np.array([_estimate_cohort(cohort, options) for cohort in cohorts])
     compared = [
@@ -185,5 +189,6 @@ ANALYSIS = Analysis(
     run=run,
     estimate=estimate,
     figures_of_merit=figures_of_merit,
+    refusal=refusal,
     uses_test_cohorts=lambda options: options.all_cohorts,
 )

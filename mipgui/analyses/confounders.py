@@ -14,6 +14,9 @@ DEPTH_RATIO = 1.5
 DEPTH_P = 0.05
 DEPTH_BIN = 1.3
 BATCH_P = 0.01
+# A small cohort cannot reach BATCH_P, yet a batch this strong fakes a signal there as anywhere.
+STRONG_BATCH = 0.7
+STRONG_BATCH_P = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,9 +85,10 @@ def _batch(grouped: Grouped, column: str) -> Confounder | None:
         return None
     case_share = np.bincount(strata, grouped.is_case) / np.bincount(strata)
     strength = _strength(case_share[strata], grouped.is_case)
+    enough = STRONG_BATCH_P if strength >= STRONG_BATCH else BATCH_P
     return (
         Confounder(column, strata, strength)
-        if strength == 1 or association_p(strata, grouped) < BATCH_P
+        if strength == 1 or association_p(strata, grouped) < enough
         else None
     )
 

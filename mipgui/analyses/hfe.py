@@ -10,7 +10,7 @@ from sklearn.pipeline import Pipeline
 from mipgui.analyses.analysis import Analysis, Plan
 from mipgui.analyses.cross_validation import apply
 from mipgui.data.table import Table
-from mipgui.errors import InputError
+from mipgui.data.taxa import has_taxonomy
 from mipgui.jobs import Job
 from mipgui.learn.folds import derive_seed, held_out_masks, make_folds
 from mipgui.learn.linear import LinearClassifier
@@ -59,9 +59,15 @@ class HfeResult:
     skipped: tuple[str, ...]
 
 
+def refusal(plan: Plan, options: HfeOptions) -> str:
+    return (
+        ""
+        if has_taxonomy(plan.discovery.cohort.features)
+        else "It works on the taxonomy. Add a taxonomy file."
+    )
+
+
 def run(plan: Plan, options: HfeOptions, job: Job) -> HfeResult:
-    if not any(feature.lineage.depth for feature in plan.discovery.cohort.features):
-        raise InputError(f"{plan.discovery.name}: HFE works on the taxonomy. Add a taxonomy file.")
     cohorts, skipped = plan.usable_cohorts(options.all_cohorts)
     methods = []
     for cohort in cohorts:
@@ -118,5 +124,6 @@ ANALYSIS = Analysis(
     run=run,
     estimate=estimate,
     figures_of_merit=figures_of_merit,
+    refusal=refusal,
     uses_test_cohorts=lambda options: options.all_cohorts,
 )

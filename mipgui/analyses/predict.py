@@ -11,6 +11,7 @@ from mipgui.analyses.cross_validation import fit_and_score
 from mipgui.analyses.verdict import Verdict
 from mipgui.data.cohort import Cohort
 from mipgui.data.table import Table
+from mipgui.data.taxa import is_organelle
 from mipgui.errors import InputError
 from mipgui.learn.classifiers import cutoff_of
 from mipgui.learn.folds import derive_seed
@@ -51,7 +52,9 @@ def predict(plan: Plan, classifier: str, new: Cohort, classified: ClassifyResult
     """Refit on the discovery cohort, with the features that the new table has too."""
     discovery = plan.discovery
     counts = Table.of(discovery.cohort)
-    by_id = np.argsort([feature.id for feature in new.features])
+    dropped = discovery.groups.drop_organelles
+    kept = [column for column, each in enumerate(new.features) if not (dropped and is_organelle(each))]
+    by_id = sorted(kept, key=lambda column: new.features[column].id)
     shared = Shared.between(counts, Table.of(new.take_features(by_id)), trust_ids=True)
     if shared.refusal:
         names = ", ".join(source.name for source in new.sources)

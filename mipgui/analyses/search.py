@@ -48,7 +48,7 @@ class BiomarkerOptions:
     panel_size: int = option(
         50,
         "Largest panel",
-        "The size of a panel of longest survivors, though never over a fifth of the features searched.",
+        "The size of a panel of longest survivors, though at most a fifth of the features searched, or ten.",
         limits=(1, 1000),
     )
     scored_by: str = option(

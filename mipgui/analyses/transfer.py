@@ -8,7 +8,7 @@ import numpy as np
 
 from mipgui.analyses.analysis import Analysis, Plan
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.carry import PANEL_RECIPE, Shared, carry, without_copies
+from mipgui.analyses.carry import PANEL_RECIPE, Shared, carry
 from mipgui.analyses.cross_validation import expected_features
 from mipgui.analyses.eligibility import has_enough_units
 from mipgui.analyses.nesting import validate_fold
@@ -16,6 +16,7 @@ from mipgui.analyses.panel import Abundance, Validation, as_good_as_refs, member
 from mipgui.analyses.performance import Performance, Samples, assess
 from mipgui.analyses.search import asv_pipeline
 from mipgui.data.groups import Grouped
+from mipgui.data.relatives import strangers_to
 from mipgui.data.table import Table
 from mipgui.jobs import Job
 from mipgui.learn.classifiers import estimate_fit
@@ -55,7 +56,7 @@ class Tested:
 
     Attributes
     ----------
-    copies : its samples that were left out because the discovery cohort holds them too
+    copies : its samples that were left out because the discovery cohort holds them or their subjects
     share : the part of the discovery cohort's reads that the matched features hold
     matches : one for each feature of the panel, in its order; none without a panel
     refusal : why there is no AUC, or ""
@@ -110,10 +111,10 @@ def score_cohort(
     discovery: Grouped, whole: Grouped, found: BiomarkersResult | None, options: TransferOptions, seed: int
 ) -> tuple[Tested, Grouped, dict[str, list[np.ndarray]]]:
     """Match and score one cohort. Also gives its samples that were used, and the panels to validate there."""
-    test = without_copies(whole, [discovery])
+    test = strangers_to(whole, [discovery])
     copies = tuple(sorted(set(whole.cohort.samples) - set(test.cohort.samples)))
     if min(test.unit_counts) == 0:
-        refusal = "Its samples are the discovery cohort's own, so it cannot test what was learned from them."
+        refusal = "A whole group of its samples, or their subjects, is in the discovery cohort too."
         return Tested(Samples.of(whole), copies, "", 1.0, (), refusal), test, {}
     shared = Shared.between(Table.of(discovery.cohort), Table.of(test.cohort))
     matches = _matches(shared, test, found) if found else ()
@@ -162,7 +163,9 @@ def _panels(
     tables = {"REFS": [shared.narrowed([each.feature for each in found.panel]).scored]}
     if search.baselines:
         tables["K-best"] = [shared.narrowed(found.k_best).scored]
-        counts, size = Table.of(test.cohort), len(tables["REFS"][0].features)
+        # A panel that matched by taxon is made of whole taxa, so its random rivals must be too.
+        counts = shared.scored if shared.matching.by == "taxon" else Table.of(test.cohort)
+        size = len(tables["REFS"][0].features)
         present = (counts.values > 0).sum(axis=0)
         pool = np.flatnonzero(present >= min(max(search.min_prevalence * len(counts), 1), present.max()))
         random = np.random.default_rng(derive_seed(seed, "random panels"))

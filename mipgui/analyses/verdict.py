@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mipgui.analyses.confounders import Confounder, find_confounders
-from mipgui.analyses.eligibility import EXPLORATORY_BELOW, count_in_words
+from mipgui.analyses.eligibility import EXPLORATORY_BELOW, count_in_words, has_enough_units
 from mipgui.data.groups import Grouped
 from mipgui.learn.intervals import CROSS_VALIDATED, Estimate, estimate_within
 from mipgui.learn.metrics import HeldOut
@@ -51,7 +51,7 @@ def judge(
     confounders = find_confounders(cohort)
     within = tuple(Within(c.name, estimate_within(held_out, c.strata, seed, inflation)) for c in confounders)
     fewest = min(cohort.unit_counts)
-    exploratory, above_chance = fewest < EXPLORATORY_BELOW, estimate.low > 0.5
+    exploratory, above_chance = fewest < EXPLORATORY_BELOW, estimate.low > 0.5 and has_enough_units(cohort)
     few = f"The smaller group has only {count_in_words(cohort, fewest)}"
     for confounder, stratified in zip(confounders, within, strict=True):
         if reason := _confounding(confounder, stratified.estimate, above_chance):

@@ -40,6 +40,7 @@ def _run_study(path: Path | None, folder: Path, workers: Workers) -> None:
     from mipgui.report.sections import answer
     from mipgui.study.opening import open_example, open_study_file
     from mipgui.study.run import check_study, run_study
+    from mipgui.study.saved import save_study
 
     study = replace(open_study_file(path) if path else open_example(), finished={})
     check_study(study)
@@ -53,6 +54,9 @@ def _run_study(path: Path | None, folder: Path, workers: Workers) -> None:
             bar.set_description_str(progress.label, refresh=False)
             bar.set_postfix_str(f"about {tqdm.format_interval(progress.seconds_left or 0)} left")
 
-        study = run_study(study, Job(workers, show))
+        # Saving after each analysis keeps the finished ones if a later one fails.
+        study = run_study(
+            study, Job(workers, show), lambda so_far: save_study(so_far, folder / "study.mipgui")
+        )
         write_results(study, folder, Job(workers, show))
     print(*answer(study), f"The report is {folder / 'report.html'}.", sep="\n\n")

@@ -33,7 +33,7 @@ _ID_WORDS = _words("id ids identifier code number no nr num name")
 _FILLERS = _ID_WORDS | _words("host study unique anonymized anonymised original matched")
 _BATCHES = _words(
     "run batch plate lane flowcell site centre center kit extraction lab laboratory hospital clinic "
-    "facility sequencer instrument platform operator technician lot"
+    "facility sequencer instrument platform operator technician lot country bioproject dataset"
 )
 _NOT_BATCHES = _words("body anatomical biopsy disease tumor tumour well position status concentration")
 _TRAITS = _words(
@@ -58,7 +58,8 @@ def subject_candidates(metadata: pd.DataFrame, outcome: str, is_case: np.ndarray
     units = {column: _units_of(metadata, [column]) for column in metadata.columns if column != outcome}
     repeating = [column for column in units if units[column].max() + 1 < len(is_case)]
     found = [column for column in repeating if _is_named_subject(column, metadata[column])]
-    if not any(_fewest_units(units[column], is_case) >= MIN_UNITS for column in found):
+    individuals = [column for column in found if not _plain_words(column) <= _SURROUNDINGS]
+    if not any(_fewest_units(units[column], is_case) >= MIN_UNITS for column in individuals):
         found += [column for column in repeating if _is_unnamed_subject(column, metadata[column], is_case)]
     return sorted(set(found), key=lambda column: (units[column].max(), column))
 

@@ -35,6 +35,10 @@ def prediction_section(prediction: Prediction) -> Section:
         f"Of the model's {counted(prediction.features, 'feature')}, {prediction.found:,} could be matched "
         f"by {prediction.matched_by}. The matched features hold {prediction.share:.0%} of the discovery "
         "cohort's reads, and the model was fitted again on those alone.",
+        "Ids such as ASV1 name the same bacteria only within one run of a pipeline: make sure that both "
+        "tables come from one."
+        if prediction.matched_by == "id"
+        else "",
         f"No score is given to {counted(unscored, 'sample')} with under {LEAST_KNOWN:.0%} of the reads in "
         "known features."
         if unscored

@@ -48,6 +48,20 @@ def check_study(study: Study) -> None:
     if not study.cohorts:
         raise InputError("The study has no data yet. Add a count table.")
     require_enough_units(study.grouped[0])
+    settings = study.settings
+    for name in study.pending:
+        if reason := ANALYSES[name].refusal(study.plan(name), settings.options_for(name)):
+            raise InputError(f"{study.grouped[0].name}: '{ANALYSES[name].title}' cannot be run. {reason}")
+    picked = settings.options_for("classify").picked_by_compare
+    if (
+        picked
+        and "biomarkers" in study.pending
+        and settings.options_for("biomarkers").search == "preprocessed"
+    ):
+        raise InputError(
+            "The recipe was picked for its score on these samples, which would inflate the AUC of biomarkers "
+            "among its features. Search the ASVs, or go back to a preset's recipe."
+        )
 
 
 def estimate_seconds(study: Study, analysis: str, workers: int) -> float:

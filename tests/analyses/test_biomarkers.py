@@ -2,12 +2,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array, hstack
 
 from mipgui.analyses import across, biomarkers, transfer
 from mipgui.analyses.analysis import Plan
 from mipgui.analyses.predict import predict
 from mipgui.analyses.search import PUBLISHED_SEARCH, BiomarkerOptions
+from mipgui.data.cohort import Feature
+from mipgui.data.grouping import group_cohort
 from mipgui.data.lineage import Lineage
+from mipgui.data.relatives import strangers_to
+from mipgui.data.simulation import SIMULATED_GROUPS, simulate
 from mipgui.errors import InputError
 from mipgui.preprocess.recipe import Recipe
 from tests.simulated import grouped, inline, planted_ids
@@ -98,6 +103,40 @@ def test_a_cohort_with_nothing_to_match_is_refused_with_no_auc(found):
 def test_the_discovery_cohort_cannot_test_itself():
     tested = transferred(replace(DISCOVERY, name="again"))
     assert len(tested.copies) == 40 and tested.headline is None
+
+
+def test_a_later_visit_of_the_same_subjects_is_no_test_but_strangers_with_their_ids_are():
+    def visit(seed, number):
+        cohort = simulate(seed, 12, 12, 120, 0.0, repeats=2, paired=False).take_samples(
+            np.arange(number, 48, 2)
+        )
+        return group_cohort(f"visit {number}", cohort, SIMULATED_GROUPS)
+
+    assert len(strangers_to(visit(0, 1), [visit(0, 0)]).is_case) == 0
+    assert len(strangers_to(visit(1, 1), [visit(0, 0)]).is_case) == 24
+
+
+def test_one_case_in_a_test_cohort_is_too_few():
+    assert transferred(grouped(1, 1, 120, effect=5)).headline.verdict.kind == "too_few"
+
+
+def test_a_feature_with_no_reads_in_the_test_cohort_is_not_found(found):
+    absent = [each.id in found.panel[0].feature.sequence for each in TEST.cohort.features]
+    emptied = replace(
+        TEST, cohort=replace(TEST.cohort, counts=(TEST.cohort.counts * ~np.array(absent)).tocsr())
+    )
+    tested = transferred(emptied, found)
+    assert tested.matches[0].how == "not found" and tested.found == len(found.panel) - 1
+
+
+def test_new_samples_lose_their_organelles_as_the_discovery_cohort_did():
+    plan = Plan((replace(DISCOVERY, groups=replace(DISCOVERY.groups, drop_organelles=True)),))
+    chloroplast = Feature(
+        "plant", "plant", Lineage(("Bacteria", "Cyanobacteria", "Chloroplast", "", "", "", ""))
+    )
+    counts = hstack([TEST.cohort.counts, csr_array(np.full((30, 1), 1e5))], format="csr")
+    green = replace(TEST.cohort, counts=counts, features=(*TEST.cohort.features, chloroplast))
+    assert predict(plan, "svm", green, None).scores == predict(plan, "svm", TEST.cohort, None).scores
 
 
 def test_across_cohorts_fills_the_matrix_and_leaves_each_out():

@@ -1,16 +1,19 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from mipgui.analyses import classify
 from mipgui.analyses.analysis import Plan
 from mipgui.analyses.classify import ClassifyOptions
+from mipgui.analyses.confounders import find_confounders
 from mipgui.analyses.eligibility import require_enough_units
 from mipgui.data.grouping import group_cohort
 from mipgui.data.groups import Groups
 from mipgui.data.load import load_cohort
 from mipgui.errors import InputError
 from tests.simulated import grouped, inline, planted_ids
+from tests.tables import cohort_of
 
 ALONE = ClassifyOptions(others=(), repeats=1)
 
@@ -65,6 +68,20 @@ def test_groups_that_are_two_runs_are_confounded(confounding):
         grouped(cases=40, controls=40, effect=0, batches=2, batch_effect=1, confounding=confounding)
     )
     assert found.kind == "confounded" and "run" in found.reason
+
+
+def test_a_lopsided_run_in_a_small_cohort_is_a_confounder():
+    runs = ["a"] * 8 + ["b"] * 2 + ["a"] * 2 + ["b"] * 8
+    cohort = cohort_of(dx=["ill"] * 10 + ["well"] * 10, run=runs)
+    assert [
+        each.name for each in find_confounders(group_cohort("", cohort, Groups("dx", ("ill",), ("well",))))
+    ] == ["run"]
+
+
+def test_a_cage_that_holds_both_groups_does_not_hide_the_subjects():
+    mice = np.arange(80) // 4
+    cohort = cohort_of(dx=np.where(mice < 10, "ill", "well"), ear_tag=[f"E{m}" for m in mice], cage=mice % 4)
+    assert group_cohort("", cohort, Groups("dx", ("ill",), ("well",))).subject == ("ear_tag",)
 
 
 def test_a_real_difference_survives_a_partly_confounded_batch():

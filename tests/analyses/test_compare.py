@@ -7,6 +7,8 @@ from mipgui.analyses import classify, compare, hfe
 from mipgui.analyses.analysis import Plan
 from mipgui.analyses.cross_validation import fit_fold
 from mipgui.analyses.grid import CompareOptions, choices_of, list_recipes, regress, score_recipes
+from mipgui.analyses.search import BiomarkerOptions
+from mipgui.data.lineage import Lineage
 from mipgui.data.simulation import simulate
 from mipgui.data.table import Table
 from mipgui.errors import InputError
@@ -58,7 +60,8 @@ def test_using_the_winner_makes_its_corrected_auc_the_headline():
     assert figures["classify"]["auc"] == figures["compare"]["best_auc"] < winner.auc - 0.03
     assert study.results["classify"].uncorrected_auc == pytest.approx(winner.auc)
 
-    by_hand = classify.run(study.plan("classify"), replace(quick, picked_by_compare=False), inline())
+    copied = replace(study.plan("classify"), recipe=replace(winner.recipe, min_prevalence=0.02))
+    by_hand = classify.run(copied, replace(quick, picked_by_compare=False), inline())
     assert by_hand.headline.performance.estimate.auc == figures["compare"]["best_auc"]
     with pytest.raises(InputError, match="permutation"):
         classify.run(study.plan("classify"), replace(quick, permutations=9), inline())
@@ -71,9 +74,24 @@ def test_several_cohorts_are_compared_and_a_tiny_one_is_named():
     assert result.discovery.coefficients["svm"]["scale"]["log"] > 0
 
 
-def test_an_empty_step_is_refused():
-    with pytest.raises(InputError, match="at least one option"):
-        compare.run(Plan((grouped(),)), replace(SMALL, levels=()), inline())
+def test_what_cannot_be_run_is_refused_before_anything_runs():
+    cohort = simulate(0, 5, 5, 20)
+    bare = replace(cohort, features=tuple(each._replace(lineage=Lineage()) for each in cohort.features))
+    picked = {
+        "classify": classify.ClassifyOptions(picked_by_compare=True),
+        "biomarkers": BiomarkerOptions("preprocessed"),
+    }
+    for study, cause in (
+        (
+            study_of(cohort, analyses=("compare",), options={"compare": replace(SMALL, levels=())}),
+            "one option",
+        ),
+        (study_of(bare, analyses=("classify", "compare")), "need a taxonomy"),
+        (study_of(bare, analyses=("classify", "hfe")), "works on the taxonomy"),
+        (study_of(cohort, options=picked), "picked for its score"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            run_study(study, inline(), lambda so_far: pytest.fail("An analysis ran."))
 
 
 def test_hfe_finds_a_strong_difference_and_scores_a_half_where_nothing_survives():

@@ -101,8 +101,7 @@ def _others_sentence(result: ClassifyResult) -> str:
         return ""
     return (
         f"{phrases.capitalised(classifier_name(best.classifier))} scored higher than the headline "
-        "classifier, but the best of several is partly lucky: report the headline, which was fixed before "
-        "the run."
+        "classifier, but the best of several is partly lucky: report the headline."
     )
 
 

@@ -122,8 +122,7 @@ def _roc_figure(compared: Compared, stamp: str, chosen: Sequence[int]) -> Figure
     return FigureExhibit(
         key=f"compare-roc-{'-'.join(str(index + 1) for index in chosen)}",
         title="ROC curves of the chosen recipes",
-        caption=f"Mean over the held-out folds in {compared.cohort}, not corrected for picking a recipe by "
-        "its score.",
+        caption=f"Held-out samples of {compared.cohort}, not corrected for picking a recipe by its score.",
         how_to_read=performance.READING_ROC,
         numbers=performance.line_numbers(
             {n: row.roc for n, row in rows.items()}, "False positive rate", "Sensitivity"

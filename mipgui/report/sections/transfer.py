@@ -121,7 +121,8 @@ def _findings(study: Study, tested: Tested) -> str:
         sentences.append(f"The model of all matched features had an AUC of {auc_text(everything.estimate)}.")
     if tested.copies:
         sentences.append(
-            f"It shares {counted(len(tested.copies), 'sample')} with the discovery cohort, left out here."
+            f"Left out here: {counted(len(tested.copies), 'sample')} that the discovery cohort holds too, "
+            "or from its subjects."
         )
     return paragraph(
         *sentences, phrases.rivals_sentence(tested.as_good_as_refs, "Retrained within this cohort")
@@ -190,7 +191,7 @@ def _coverage_table(result: TransferResult, found: BiomarkersResult | None) -> T
             "Matched by": tested.matched_by,
             "Share of discovery reads matched": tested.share if tested.matched_by else float("nan"),
             **({f"Found (of {len(found.panel):,})": tested.found} if found else {}),
-            "Samples also in discovery": len(tested.copies),
+            "Samples known from discovery": len(tested.copies),
             "Scored": not tested.refusal,
         }
         for tested in result.cohorts
@@ -267,7 +268,7 @@ def methods(study: Study, result: TransferResult) -> str:
         "another were summed within each cohort."
         if matched
         else "",
-        f"Test samples that were also in {result.discovery} (n = {copies:,}) were left out."
+        f"Test samples that were in {result.discovery}, or from its subjects (n = {copies:,}), were left out."
         if copies
         else "",
         _carrying_text(study, result, found) if len(refused) < len(result.cohorts) else "",
