@@ -26,7 +26,7 @@ _MOST_OUTCOME_VALUES = 6
 def group_cohort(name: str, cohort: Cohort, groups: Groups) -> Grouped:
     """The cohort's cases and controls, with the units that cross-validation must not split."""
     where = f"Cohort '{name}'"
-    cohort = with_assigned(sorted_by_id(cohort), groups, where)
+    cohort = with_assigned(_without_named_features(sorted_by_id(cohort), groups), groups, where)
     _check_choices(cohort, groups, where)
     shown = spellings(cohort.metadata[groups.outcome])
     if groups.drop_organelles:
@@ -64,6 +64,25 @@ def sorted_by_id(cohort: Cohort) -> Cohort:
     return cohort.take_samples(rows).take_features(columns)
 
 
+def _named_columns(groups: Groups) -> list[str]:
+    return [groups.outcome, *(groups.subject or ()), *(groups.batch or ()), *groups.covariates, *groups.keep]
+
+
+def _without_named_features(cohort: Cohort, groups: Groups) -> Cohort:
+    """The cohort with any feature that the groups name as a column moved to its metadata."""
+    named = {folded(column): column for column in _named_columns(groups) if column}
+    moved = {at: named[key] for at, each in enumerate(cohort.features) if (key := folded(each.id)) in named}
+    if not moved:
+        return cohort
+    metadata = cohort.metadata.copy()
+    for at, column in moved.items():
+        if column not in metadata.columns:
+            metadata[column] = [f"{value:.15g}" for value in cohort.counts[:, [at]].toarray().ravel()]
+    note = f"Not analysed as microbes, because the groups use them: {listed(moved.values())}."
+    cohort = replace(cohort, metadata=metadata, notes=(*cohort.notes, note))
+    return cohort.take_features([at for at in range(len(cohort.features)) if at not in moved])
+
+
 def outcome_values(cohort: Cohort, column: str) -> dict[str, int]:
     """How many samples have each value of a column, the commonest first and under its commonest spelling."""
     _check_columns(cohort, [column], "Metadata")
@@ -77,7 +96,26 @@ def suggest_groups(cohort: Cohort) -> Groups:
     guesses = [_guess(cohort, column) for column in cohort.metadata.columns if not is_bookkeeping(column)]
     best = max((merit for merit, _ in guesses), default=0)
     leaders = [groups for merit, groups in guesses if merit == best]
-    return leaders[0] if best > 0 and len(leaders) == 1 else Groups()
+    if best <= 0 or len(leaders) > 1:
+        return Groups()
+    # A site or sub-cohort can name its controls and part the samples just as a plain yes and no does.
+    chosen = leaders[0]
+    if chosen.case and chosen.control and not words_of(chosen.outcome) & _OUTCOME_WORDS:
+        plain = [groups for _, groups in guesses if _is_yes_or_no(groups) and _agree(cohort, groups, chosen)]
+        return plain[0] if len(plain) == 1 else chosen
+    return chosen
+
+
+def _is_yes_or_no(groups: Groups) -> bool:
+    return bool(groups.case) and folded(groups.case[0]) in _YES
+
+
+def _agree(cohort: Cohort, one: Groups, other: Groups) -> bool:
+    """Whether two choices give the same cases and the same controls."""
+    return all(
+        (_has_value(cohort, one.outcome, own) == _has_value(cohort, other.outcome, theirs)).all()
+        for own, theirs in ((one.case, other.case), (one.control, other.control))
+    )
 
 
 def _guess(cohort: Cohort, column: str) -> tuple[float, Groups]:
@@ -119,7 +157,7 @@ def _check_choices(cohort: Cohort, groups: Groups, where: str) -> None:
     if not groups.outcome:
         raise InputError(f"{where}: choose the outcome column. {_columns_on_offer(cohort)}")
     others = [*(groups.subject or ()), *(groups.batch or ()), *groups.covariates]
-    _check_columns(cohort, [groups.outcome, *others, *groups.keep], where)
+    _check_columns(cohort, _named_columns(groups), where)
     if groups.outcome in others:
         raise InputError(
             f"{where}: '{groups.outcome}' is the outcome, so it cannot also be a subject, batch or covariate."

@@ -20,6 +20,30 @@ def group(cohort, **choices):
     return group_cohort("ours", cohort, replace(GROUPS, **choices))
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"subject": ("Dorea",)},
+        {"batch": ("Dorea",)},
+        {"covariates": ("dorea",)},
+        {"keep": {"Dorea": ("1", "0")}},
+    ],
+)
+def test_a_column_that_the_groups_name_is_never_a_feature(tmp_path, choice):
+    path = tmp_path / "table.csv"
+    rows = [f"s{n},{label},{n % 2},{n // 24},{n + 3},{n * n}" for n, label in enumerate(LABELS)]
+    path.write_text("\n".join(["Sample,dx,Dorea,Helicobacter,Blautia,Bacteroides", *rows]))
+    cohort = load_cohort([path])
+    assert [each.id for each in group(cohort, **choice).cohort.features] == [
+        "Bacteroides",
+        "Blautia",
+        "Helicobacter",
+    ]
+    grouped = group(cohort, outcome="Helicobacter", case=("0",), control=("1",))
+    assert [each.id for each in grouped.cohort.features] == ["Bacteroides", "Blautia", "Dorea"]
+    assert list(grouped.is_case) == list(grouped.cohort.metadata["dx"] == "CD")
+
+
 def test_each_sample_left_out_is_counted_once_under_its_first_reason():
     cohort = cohort_of(dx=["CD", "CD", "CD", "", "UC", "healthy", "healthy"], day=[1, 7.0, 7, 7, 7, 7, 7])
     grouped = group(with_counts(cohort, 5, 0), keep={"day": ("7",)}, exclude=("s000", "s002"))
@@ -155,6 +179,7 @@ def test_subjects_too_few_to_be_units_are_a_batch(mice):
         ({"T2D": ["Yes", "No"] * 24, "sex": ["m", "f"] * 24}, Groups("T2D", ("Yes",), ("No",))),
         ({"dx": ["CD", "UC", "healthy"] * 16}, Groups("dx", (), ("healthy",))),
         ({"group": ["A", "B"] * 24}, Groups("group")),
+        ({"ASD": ["Yes", "No"] * 24, "set": ["ASD_AZ", "control_AZ"] * 24}, Groups("ASD", ("Yes",), ("No",))),
         ({"sex": [0, 1] * 24, "age": ROWS}, Groups()),
         ({"smoker": ["yes", "no"] * 24, "asthma": ["no", "yes"] * 24}, Groups()),
     ],

@@ -35,7 +35,8 @@ def lineages_in(columns: Sequence[Column]) -> list[Lineage] | None:
         trusted = min(whole, key=lambda cells: share(lambda cell: cell.endswith(")"), cells) > 0.5)
         return list(map(cache(parse_lineage), trusted))
     if not ranked:
-        return None
+        named = (cells for heading, cells in columns if _names_taxa(heading, cells))
+        return next(map(_lineages_of_taxa, named), None)
     read = cache(lambda names: lineage_of(zip(ranked, names, strict=True)))
     return [read(names) for names in zip(*(columns[index][1] for index in ranked.values()), strict=True)]
 
@@ -47,6 +48,8 @@ def rank_columns(columns: Sequence[Column]) -> dict[int, int]:
     for index in texts:
         if (rank := words.rank_of(columns[index][0])) is not None:
             ranked.setdefault(rank, index)
+        elif index - 1 in texts and (rank := _rank_named_throughout(columns[index][1])) is not None:
+            ranked.setdefault(rank, index - 1)
     if len(ranked) > 1:
         return ranked
     # Headings such as Rank1 or V2 say nothing, but the ranks run on from the kingdom.
@@ -55,6 +58,20 @@ def rank_columns(columns: Sequence[Column]) -> dict[int, int]:
         run = [index for index in texts if index >= top and not _holds_sequences(columns[index][1])]
         return dict(enumerate(run[: len(RANKS)]))
     return ranked
+
+
+def _rank_named_throughout(cells: list[str]) -> int | None:
+    """The RDP classifier follows each column of names with one that says their rank."""
+    return words.rank_of(cells[0]) if share(cells[0].__eq__, cells) == 1 else None
+
+
+def _names_taxa(heading: str, cells: list[str]) -> bool:
+    headed = words.heads_lineages(heading) or words.plain(heading) in ("name", "organism", "scientificname")
+    return headed and _are_taxa(cells)
+
+
+def _are_taxa(names: list[str]) -> bool:
+    return share(words.is_feature_id, names) <= 0.5 and share(words.is_taxon, names) >= 0.3
 
 
 def _holds_lineages(heading: str, cells: list[str]) -> bool:
@@ -100,7 +117,9 @@ def annotated_counts(
 ) -> Counts:
     """A (samples, features) matrix with what its ids and the columns beside it say."""
     names = ids[1]
-    lineages = lineages_in([ids, *about_features]) or _lineages_of_taxa(names)
+    # Ids that are taxa stand below any ranks beside them.
+    columns = [*about_features, ids] if _are_taxa(names) else [ids, *about_features]
+    lineages = lineages_in(columns) or _lineages_of_taxa(names)
     sequences = sequences_in(about_features) or [
         name.upper() if words.is_sequence(name) else "" for name in names
     ]
@@ -122,11 +141,11 @@ def text_frame(columns: Sequence[Column], height: int) -> pd.DataFrame:
 
 def _lineages_of_taxa(names: list[str]) -> list[Lineage]:
     """Bare names, all of one rank, which their endings give away."""
-    if share(words.is_feature_id, names) > 0.5 or share(words.is_taxon, names) < 0.3:
+    if not _are_taxa(names):
         return [Lineage()] * len(names)
     rank = RANKS.index(_rank_of_taxa(names))
     lineages = []
-    for name in names:
+    for name in (name.removesuffix("(%)").strip() for name in names):
         binomial = _BINOMIAL.match(name) if RANKS[rank] == "species" else None
         lineages.append(lineage_of([(rank - 1, binomial[1] if binomial else ""), (rank, name)]))
     return lineages

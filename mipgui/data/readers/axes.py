@@ -50,8 +50,11 @@ class Axis:
         """Stop counting some numeric lines, unless the user says otherwise, and give their names."""
         ids = np.array(self.ids, dtype=object)
         aside = (aside | np.isin(ids, reading.annotation)) & ~np.isin(ids, reading.not_annotation)
+        for line in self.numeric[aside]:
+            self.names[line] = self.names[line] or "Total"
+        names = [self.names[line] for line in self.numeric[aside]]
         self.numeric = self.numeric[~aside]
-        return ids[aside].tolist()
+        return names
 
 
 def find_axes(grid: Grid, id_heading: str, known: Set[str]) -> tuple[Axis, Axis]:

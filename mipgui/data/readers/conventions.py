@@ -9,6 +9,7 @@ from mipgui.data.readers import layout, words
 from mipgui.data.readers.grid import NUMBER, Grid
 from mipgui.data.readers.numbers import is_number
 from mipgui.data.readers.phrases import listed
+from mipgui.data.readers.unnamed import numbered_samples, with_sample_ids
 from mipgui.errors import InputError
 
 _RANK_CODE = re.compile(r"[URDKPCOFGS]\d*|-")
@@ -17,6 +18,8 @@ _ENDING = re.compile(
 )
 # Where a file has more than one of these, the first is the one to use.
 _ONE_SAMPLE = ("newestreads", "estimatedcounts", "relativeabundance")
+_SHARES = re.compile(r"(.+?)[ _.]*[(\[]?(?:%|_frac|percent|percentage|pct)[)\]]?", re.IGNORECASE)
+_READS = re.compile(r"(?<=.)(?:_num|[ _.]+[(\[]?(?:reads|counts?)[)\]]?)$", re.IGNORECASE)
 _LONG_VALUES = ("count", "counts", "reads", "abundance", "value", "n", "relativeabundance", "relabund")
 
 
@@ -26,23 +29,27 @@ def sample_named_by(file_name: str) -> str:
 
 def kraken_report(grid: Grid, sample: str) -> Grid | None:
     """A report has no header: share, reads in the clade, reads at it, ..., rank code, taxon id, name."""
-    width = grid.shape[1]
-    if width not in (6, 8) or not all(map(is_number, grid.row(0)[:3])):
+    if grid.shape[1] not in (6, 8) or not all(map(is_number, grid.row(0)[:3])):
         return None
-    codes = grid.column(width - 3)
+    return _kraken_paths(grid, {sample: 1})
+
+
+def _kraken_paths(grid: Grid, column_of: dict[str, int]) -> Grid | None:
+    """A report's rows under their lineages. ``column_of`` gives each sample's reads in the clade."""
+    codes, names = (grid.column(grid.shape[1] - back) for back in (3, 1))
     if not all(map(_RANK_CODE.fullmatch, codes)):
         return None
-    rows, path = [["Taxon", sample]], dict[int, str]()
-    for code, name, reads in zip(codes, grid.column(width - 1), grid.column(1), strict=True):
+    rows, path = [["Taxon", *column_of]], dict[int, str]()
+    for code, name, *reads in zip(codes, names, *map(grid.column, column_of.values()), strict=True):
         # Newer databases have no rank code for a domain.
         code = "D" if code[0] == "R" and words.is_kingdom(name) else code
         if code == "U":
-            rows.append(["unclassified", reads])
+            rows.append(["unclassified", *reads])
         elif len(code) == 1 and code in "RDPCOFGS":
             depth = "RDPCOFGS".index(code)
             path = {above: part for above, part in path.items() if above < depth}
             path[depth] = f"{code.lower()}__{name}" if depth else "root"
-            rows.append(["|".join(path.values()), reads])
+            rows.append(["|".join(path.values()), *reads])
     return Grid.of_rows(rows, grid.delimiter)
 
 
@@ -53,9 +60,16 @@ def conventional(grid: Grid, sample: str, notes: list[str]) -> Grid:
         return _mothur_shared(grid, notes)
     if header[:3] == ["taxlevel", "rankid", "taxon"]:
         return _mothur_summary(grid)
-    if any(heading.endswith("_frac") for heading in grid.row(0)):
-        return _bracken_combined(grid)
-    return _long(grid, header) or _one_sample(grid, header, sample) or _ids_first(grid)
+    if header[:3] == ["perc", "totall", "totlvl"]:
+        samples = {name[:-4]: at for at, name in enumerate(grid.row(0)) if at > 2 and name.endswith("_all")}
+        return _kraken_paths(grid.rows(slice(1, None)), samples) or grid
+    return (
+        _reads_and_shares(grid, notes)
+        or _long(grid, header)
+        or _one_sample(grid, header, sample)
+        or with_sample_ids(grid, notes)
+        or _ids_first(grid)
+    )
 
 
 def _ids_first(grid: Grid) -> Grid:
@@ -92,18 +106,20 @@ def _mothur_summary(grid: Grid) -> Grid:
     for place, name in zip(grid.column(1)[1:], grid.column(2)[1:], strict=True):
         parent = paths.get(place.rpartition(".")[0])
         paths[place] = f"{parent};{name}" if parent else name
-    counts = grid.columns(slice(3, None))
-    return counts.turned.below(["Taxon", *(paths[place] for place in grid.column(1)[1:])]).turned
+    return grid.columns(slice(3, None)).after(["Taxon", *(paths[place] for place in grid.column(1)[1:])])
 
 
-def _bracken_combined(grid: Grid) -> Grid:
-    """Each sample has a column of reads, X_num, and one of shares, X_frac."""
+def _reads_and_shares(grid: Grid, notes: list[str]) -> Grid | None:
+    """Each sample has a column of reads, X or Bracken's X_num, and one of shares, X (%) or X_frac."""
     header = grid.row(0)
-    paired = {each.removesuffix("_frac") for each in header if each.removesuffix("_frac") + "_num" in header}
-    if not paired:
-        return grid
-    grid = grid.columns([index for index, each in enumerate(header) if not each.endswith("_frac")])
-    return _renamed(grid, lambda index, heading: heading.removesuffix("_num") if index else "Taxon")
+    stems = {at: ending[1] for at, each in enumerate(header) if (ending := _SHARES.fullmatch(each))}
+    names = [_READS.sub("", each) for each in header] if stems else []
+    if not stems or not set(stems.values()) <= set(names):
+        return None
+    notes.append("Its columns of reads were used, and not the shares beside them.")
+    kept = [at for at in range(len(header)) if at not in stems]
+    corner = "Taxon" if words.plain(header[0]) == "name" else header[0]
+    return _renamed(grid.columns(kept), lambda index, _: names[kept[index]] if index else corner)
 
 
 def _renamed(grid: Grid, rename: Callable[[int, str], str]) -> Grid:
@@ -118,7 +134,7 @@ def _value_column(grid: Grid, header: list[str], headings: Iterable[str]) -> int
 def _one_sample(grid: Grid, header: list[str], sample: str) -> Grid | None:
     """Bracken, MetaPhlAn and Emu write a file for each sample, which only the file's name identifies."""
     is_emu = header[:2] == ["taxid", "abundance"]
-    value = _value_column(grid, header, (*_ONE_SAMPLE, "abundance") if is_emu else _ONE_SAMPLE)
+    value = _value_column(grid, header, _ONE_SAMPLE + _LONG_VALUES * (is_emu or len(header) == 2))
     if value is None or not (header[0] == "name" or words.heads_features(header[0])):
         return None
     if len(header) > 3 and not (is_emu or any(map(words.heads_taxon_numbers, header))):
@@ -131,10 +147,15 @@ def _one_sample(grid: Grid, header: list[str], sample: str) -> Grid | None:
 def _long(grid: Grid, header: list[str]) -> Grid | None:
     """One row for each pair of a sample and a feature, as phyloseq's psmelt() and the tidyverse write."""
     value = _value_column(grid, header, _LONG_VALUES)
-    sample = next((index for index, heading in enumerate(header) if words.heads_samples(heading)), None)
-    named = [index for index, heading in enumerate(header) if words.heads_features(heading)]
+    if value is None:
+        return None
+    headed = (words.heads_samples, words.heads_individuals)
+    sample = next((at for heads in headed for at, heading in enumerate(header) if heads(heading)), None)
+    named = [
+        at for at, heading in enumerate(header) if words.heads_features(heading) or heading == "variable"
+    ]
     ranks = [index for index, heading in enumerate(header) if words.rank_of(heading) is not None]
-    if value is None or sample is None or not (named or ranks):
+    if sample is None or not (named or ranks):
         return None
     feature = named[0] if named else max(ranks, key=lambda index: words.rank_of(header[index]) or 0)
     cells = grid.cells()
@@ -182,10 +203,9 @@ def lines_of(grid: Grid) -> list[str]:
     return [grid.delimiter.join(row).rstrip(grid.delimiter) for row in grid.cells().tolist()]
 
 
-def with_lists(matrix: Grid, features: list[str], labels: list[str] | None) -> Grid:
-    """REFS's layout, the only one that is joined by position: data, feature names and labels."""
-    digits = len(str(matrix.shape[0]))
-    table = matrix.below(features).turned
+def with_lists(matrix: Grid, features: list[str], labels: list[str] | None, ids: list[str] | None) -> Grid:
+    """REFS's layout, the only one that is joined by position: data, feature names, labels and perhaps ids."""
+    table = matrix.below(features)
     if labels is not None:
-        table = table.below(["label", *labels])
-    return table.below(["Sample", *(f"Sample {row + 1:0{digits}}" for row in range(matrix.shape[0]))]).turned
+        table = table.after(["label", *labels])
+    return table.after(["Sample", *(ids or numbered_samples(matrix.shape[0]))])

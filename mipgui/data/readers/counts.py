@@ -14,7 +14,7 @@ from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.layout import KnownIds
 from mipgui.data.readers.numbers import is_number
 from mipgui.data.readers.phrases import listed, short
-from mipgui.data.readers.separation import is_sum_of_the_rest, not_features, not_samples
+from mipgui.data.readers.separation import not_features, not_samples
 from mipgui.data.readers.sheets import Counts, NotNeeded
 from mipgui.data.readers.stacked import unstack
 from mipgui.data.readers.values import decimal_of, exact_values, rough_values
@@ -40,7 +40,7 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     samples, features = (rows, columns) if in_rows else (columns, rows)
     if len(samples.ids) > 2 and samples.ids == features.ids and not rough.diagonal().any():
         raise NotNeeded("It holds distances between samples, not counts.")
-    aside = _separate(samples, features, reading, known)
+    aside = _separate(samples, features, rough if in_rows else rough.T.tocsr(), reading, known)
     if aside:
         notes.append(f"The numbers under {listed(aside, 20)} were not read as counts.")
     block = block_of(samples, features)
@@ -52,9 +52,6 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     ]
     table = annotated_counts(matrix, samples.ids, (heading, features.ids), metadata, samples.beside(features))
     table.notes = notes
-    if len(table.metadata.columns) and words.share(words.is_feature_id, table.ids) < 0.5:
-        ends = listed([table.ids[0]]), listed([table.ids[-1]])
-        notes.append(f"Its features run from {ends[0]} to {ends[1]}. Check that both are microbes.")
     decided = replace(
         reading,
         samples_in="rows" if in_rows else "columns",
@@ -65,31 +62,31 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     return table, decided
 
 
-def _separate(samples: Axis, features: Axis, reading: FileReading, known: KnownIds) -> list[str]:
-    """Set aside the numeric lines that are not samples or features, and give their names."""
-    aside = samples.set_aside(not_samples(samples.ids, known.samples), reading)
-    if len(samples.numeric) and len(features.numeric):
-        stretch = np.searchsorted(features.others, features.numeric)
-        outside = stretch != np.bincount(stretch).argmax()
-        rough = rough_values(block_of(samples, features), reading)
+def _separate(
+    samples: Axis, features: Axis, rough: csr_array, reading: FileReading, known: KnownIds
+) -> list[str]:
+    """Set aside the lines of ``rough``, (samples, features), that are neither, and give their names."""
+    lines = samples.numeric
+    aside = samples.set_aside(not_samples(samples.ids, rough.T.tocsr(), known.samples), reading)
+    if len(samples.numeric):
+        rough = rough[np.isin(lines, samples.numeric)]
+        texts_before = np.searchsorted(features.others, np.append(features.numeric, len(features.names)))
         lineages = lineages_in(samples.beside(features)) or []
         named = {*known.features, *compress(features.ids, (lineage.depth for lineage in lineages))}
-        aside += features.set_aside(not_features(features.ids, rough, outside, named), reading)
-    for axis, across in ((samples, features), (features, samples)):
-        if not len(axis.numeric):
+        found, doubtful = not_features(features.ids, rough, texts_before, named, known.headings)
+        decided = {*reading.annotation, *reading.not_annotation}
+        if asked := [name for name in compress(features.ids, doubtful) if name not in decided]:
             raise InputError(
-                f"Nothing in it looks like counts: {listed(aside)} describe samples or features. "
-                "Set its role, or name the columns that are counts (not_annotation)."
+                f"Nothing shows whether the numbers under {listed(asked, 20)} are a microbe's or describe "
+                'the samples. List each under "Not counts" (annotation) or "Counts after all" '
+                "(not_annotation)."
             )
-        last = axis.ids[-1]
-        is_id = last in known.samples or words.is_feature_id(last) or words.has_digit(last)
-        if (
-            not is_id
-            and len(across.numeric)
-            and is_sum_of_the_rest(rough_values(block_of(across, axis), reading), -1)
-        ):
-            axis.names[axis.numeric[-1]] = last or "Total"
-            aside += axis.set_aside(np.arange(len(axis.numeric)) == len(axis.numeric) - 1, reading)
+        aside += features.set_aside(found, reading)
+    if not len(samples.numeric) or not len(features.numeric):
+        raise InputError(
+            f"Nothing in it looks like counts: {listed(aside)} describe samples or features. "
+            "Set its role, or name the columns that are counts (not_annotation)."
+        )
     return aside
 
 

@@ -1,12 +1,13 @@
 """A rectangle of text cells: what a text file, a sheet and an R table all come down to."""
 
+import re
 import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -18,6 +19,7 @@ from mipgui.data.readers.words import MISSING
 # The kinds of cell. ABSENT lies beyond the end of a short line.
 NUMBER, BLANK, ABSENT, NOT_AVAILABLE, TEXT = range(5)
 _ABSENT_CODE = 1
+_PLAIN_NUMBER = re.compile(r"\d++(?:\.\d++)?+(?:[eE][-+]?\d++)?+", re.ASCII)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad")) | {0xA0: " "}
 
 Positions = Sequence[int] | np.ndarray
@@ -39,12 +41,14 @@ class Grid:
     ----------
     codes : (rows, columns)
     texts, kinds : (codes,) each code's trimmed text, and its kind
+    values : (codes,) the value of a plain number such as 1.5; NaN for any other text
     delimiter : what parted the cells in a text file; "" for other sources
     """
 
     codes: csr_array
     texts: np.ndarray
     kinds: np.ndarray
+    values: np.ndarray
     delimiter: str = ""
 
     @classmethod
@@ -79,8 +83,7 @@ class Grid:
         columns = shape[1] + np.arange(len(rows)) - np.cumsum(lacking)[rows]
         cells = np.r_[codes, np.full(len(rows), _ABSENT_CODE)].astype(np.int32)
         matrix = csr_array((cells, (np.r_[at[0], rows], np.r_[at[1], columns])), shape=shape)
-        texts, kinds = _texts_and_kinds(vocabulary)
-        return cls(matrix, texts, kinds, delimiter)
+        return cls(matrix, *_understood(vocabulary), delimiter)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -133,17 +136,30 @@ class Grid:
 
     def below(self, header: Sequence[str]) -> "Grid":
         """These rows under a new first row."""
-        texts, kinds = _texts_and_kinds(header)
         first = csr_array(len(self.texts) + np.arange(len(header), dtype=np.int32)[None, :])
-        codes = vstack([first, self.codes], format="csr")
-        return Grid(codes, np.r_[self.texts, texts], np.r_[self.kinds, kinds], self.delimiter)
+        return replace(self.with_codes(*_understood(header)), codes=vstack([first, self.codes], format="csr"))
+
+    def with_codes(self, texts: np.ndarray, kinds: np.ndarray, values: np.ndarray) -> "Grid":
+        """The same cells, with further codes after those that there are."""
+        known = np.r_[self.texts, texts], np.r_[self.kinds, kinds], np.r_[self.values, values]
+        return Grid(self.codes, *known, self.delimiter)
+
+    def after(self, column: Sequence[str]) -> "Grid":
+        """These columns after a new first column."""
+        return self.turned.below(column).turned
 
 
-def _texts_and_kinds(vocabulary: Iterable[str | None]) -> tuple[np.ndarray, np.ndarray]:
+def _understood(vocabulary: Iterable[str | None]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each cell's text, kind and value. In a table of fractions, nearly every cell is a different number."""
     spelled = list(vocabulary)
-    texts = [trimmed(text or "") for text in spelled]
-    kinds = [ABSENT if raw is None else _kind(text) for raw, text in zip(spelled, texts, strict=True)]
-    return np.array(texts, dtype=object), np.array(kinds, dtype=np.uint8)
+    plain = [text is not None and _PLAIN_NUMBER.fullmatch(text) is not None for text in spelled]
+    texts, kinds = np.array(spelled, dtype=object), np.full(len(spelled), NUMBER, dtype=np.uint8)
+    is_plain, values = np.array(plain, dtype=bool), np.full(len(spelled), np.nan)
+    values[is_plain] = np.array(list(compress(spelled, plain)), dtype=float)
+    for code in np.flatnonzero(~is_plain).tolist():
+        texts[code] = trimmed(spelled[code] or "")
+        kinds[code] = ABSENT if spelled[code] is None else _kind(texts[code])
+    return texts, kinds, values
 
 
 def trimmed(text: str) -> str:

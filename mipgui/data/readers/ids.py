@@ -11,9 +11,15 @@ _FILE_ENDING = re.compile(
     r"|(?:F_)?filt(?:ered)?|trim(?:med)?))+$",
     re.IGNORECASE,
 )
+_DECORATION = re.compile(r"^>|;size=\d+;?$")
 _RETYPED = re.compile(
     r"\d(?:[.,]\d+)?E[+-]\d+|\d{1,2}-[A-Z][a-z]{2}(?:-\d+)?|[A-Z][a-z]{2}-\d\d|\d{4}-\d\d-\d\d|\d+/\d+/\d+"
 )
+
+
+def bare_id(name: str) -> str:
+    """A feature's id without FASTA's > and USEARCH's size."""
+    return _DECORATION.sub("", name)
 
 
 def _as_r(name: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from mipgui.data.readers.annotation import text_frame
-from mipgui.data.readers.ids import looks_retyped, repairs_for
+from mipgui.data.readers.ids import bare_id, looks_retyped, repairs_for
 from mipgui.data.readers.merging import RepeatedIds, agreed_cells, repeated
 from mipgui.data.readers.parts import Part
 from mipgui.data.readers.phrases import counted, listed
@@ -32,7 +32,7 @@ class Join:
         table = self.table
         # DADA2 keys its taxonomy by sequence, and QIIME 2 by the sequence's hash, whatever the table uses.
         keys = [
-            (name, *_sequence_keys(sequence))
+            (name, bare_id(name), *_sequence_keys(sequence))
             for name, sequence in zip(table.ids, table.sequences, strict=True)
         ]
         known = {key for each in keys for key in each}

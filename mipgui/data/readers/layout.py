@@ -22,10 +22,11 @@ _MOST_TEXT_COLUMNS = 500
 
 @dataclass(frozen=True)
 class KnownIds:
-    """The ids that a cohort's other files hold."""
+    """The ids that a cohort's other files hold, and the `words.plain` headings of its metadata."""
 
     samples: Set[str] = frozenset()
     features: Set[str] = frozenset()
+    headings: Set[str] = frozenset()
 
 
 def text_columns(grid: Grid) -> list[int]:

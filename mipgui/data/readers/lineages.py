@@ -20,6 +20,11 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _ROOTS = {"root", "cellular organisms", "cellular_organisms"}
+# NCBI has a kingdom between the domain and the phylum, and RDP gives each name's rank after it.
+_NOT_A_RANK = re.compile(
+    r"[A-Z][a-z]+ati|(?:Bacteria|Archaea)_none|rootrank|domain|phylum|class|order|family|genus"
+)
+_AFTER_DOMAIN = re.compile(r"(?:Bacteria|Archaea)(\s*[,>/]\s*|[._])[A-Z][a-z]")
 _LISTED = re.compile(r"""['"],\s*u?['"]""")
 
 
@@ -27,12 +32,16 @@ def split_lineage(text: str) -> list[str]:
     """The ranks of a lineage as they are spelled, from the top."""
     if text.startswith(("['", '["', "[u'")):
         text = _LISTED.sub(";", text.strip("[]").removeprefix("u"))
+    text = text.rpartition(";tax=")[2].rstrip(";") if ";tax=" in text else text
     if ";" in text:
         # FUNGuild and UNITE put the best hit's fields, between bars, before the lineage.
         top, rest = text.split(";", 1)
         parts = [top.rpartition("|")[2], *rest.split(";")]
     elif "|" in text:
         parts = text.split("|")
+    elif start := _AFTER_DOMAIN.match(text):
+        # The separator may also stand within the last names.
+        parts = text.split(start[1], len(RANKS) - 2 if start[1] in "._" else -1)
     else:
         parts = _BEFORE_PREFIX.split(text)
     return [part.strip(" \t'\"") for part in parts]
@@ -40,7 +49,7 @@ def split_lineage(text: str) -> list[str]:
 
 def parse_lineage(text: str) -> Lineage:
     """A lineage in one cell. Ranks without a prefix are taken to run down from the kingdom."""
-    parts = split_lineage(text)
+    parts = [part for part in split_lineage(text) if not _NOT_A_RANK.fullmatch(part)]
     while parts and _CONFIDENCE.sub("", parts[0]).lower() in _ROOTS:
         del parts[0]
     return lineage_of(enumerate(parts))

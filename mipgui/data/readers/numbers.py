@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 
@@ -41,9 +40,6 @@ def with_point(text: str, decimal: str) -> str:
 
 def to_numbers(texts: Sequence[str], decimal: str) -> np.ndarray:
     """The values of numbers; NaN for one that is written with the other decimal mark."""
-    if decimal == "point":
-        with suppress(ValueError):
-            return np.array(texts, dtype=float)
     return np.array(
         [float(with_point(text, decimal)) if is_number(text, decimal) else np.nan for text in texts]
     )

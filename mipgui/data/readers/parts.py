@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mipgui.data.readers import conventions, layout
+from mipgui.data.readers import conventions, layout, words
 from mipgui.data.readers.counts import finish, read_counts
 from mipgui.data.readers.files import read_bytes, read_sheets
 from mipgui.data.readers.grid import Grid
@@ -122,48 +122,52 @@ def _open(path: Path, name: str, reading: Reading) -> list[Part]:
 
 
 def _join_by_position(parts: list[Part]) -> None:
-    """REFS's three files have no headers or ids, and fit together only by their lengths."""
+    """REFS's files have no headers, and fit together only by their lengths."""
     grids = {part: part.grid for part in pending(parts) if part.grid is not None}
     for part, grid in grids.items():
-        if not conventions.is_bare_matrix(grid):
-            continue
-        lists = {
-            other: conventions.lines_of(each)
-            for other, each in grids.items()
-            if other is not part and not other.summary and not conventions.is_bare_matrix(each)
-        }
-        height, width = grid.shape
-        names = [other for other, lines in lists.items() if len(lines) == width]
-        if not names:
-            part.problem = (
-                f"{part.name}: It holds only numbers, with no names for its rows or columns. Add the file "
-                f"that names its {width:,} features, one a line, or export the table with its ids."
+        if conventions.is_bare_matrix(grid):
+            lists = {
+                other: conventions.lines_of(each)
+                for other, each in grids.items()
+                if not other.summary and not conventions.is_bare_matrix(each)
+            }
+            with part.attempt():
+                _name_matrix(part, grid, lists)
+
+
+def _name_matrix(part: Part, grid: Grid, lists: dict[Part, list[str]]) -> None:
+    height, width = grid.shape
+
+    def take(other: Part, role: str, what: str) -> list[str]:
+        other.take_role(role)
+        other.summary = f"{counted(len(lists[other]), what)}, in the order of {part.name}"
+        return lists.pop(other)
+
+    names = [other for other, lines in lists.items() if len(lines) == width]
+    if not names:
+        raise InputError(
+            "It holds only numbers, with no names for its rows or columns. Add the file "
+            f"that names its {width:,} features, one a line, or export the table with its ids."
+        )
+    features = take(max(names, key=lambda other: len(set(lists[other]))), "taxonomy", "feature name")
+    singles = sorted(filter(_is_list, lists), key=lambda other: len(set(lists[other])))
+    for other in singles:
+        if len(lists[other]) != height:
+            other.problem = (
+                f"{other.name}: It has {counted(len(lists[other]), 'label')} but {part.name} has "
+                f"{counted(height, 'row')}. They are joined by position, so each row needs one label."
             )
-            continue
-        features = max(names, key=lambda other: len(set(lists[other])))
-        features.take_role("taxonomy")
-        features.summary = f"The names of {counted(width, 'feature')}, in the order of {part.name}"
-        labels = next((other for other in lists if other is not features and _is_list(grids[other])), None)
-        if labels is not None:
-            labels.take_role("metadata")
-            labels.summary = f"{counted(len(lists[labels]), 'label')}, in the order of {part.name}"
-            if len(lists[labels]) != height:
-                labels.problem = (
-                    f"{labels.name}: It has {counted(len(lists[labels]), 'label')} but {part.name} has "
-                    f"{counted(height, 'row')}. They are joined by position, so each row needs one label."
-                )
-                labels = None
-        part.grid = conventions.with_lists(grid, lists[features], lists[labels] if labels else None)
-        part.reading = replace(
-            part.reading, role="counts", samples_in="rows", not_annotation=tuple(lists[features])
-        )
-        part.notes.append(
-            "It has no ids, so its rows are numbered and joined to the other files by position."
-        )
+    singles = [other for other in singles if not other.problem]
+    labels = take(singles[0], "metadata", "label") if singles else None
+    has_ids = len(singles) > 1 and len(set(lists[singles[-1]])) == height
+    ids = take(singles[-1], "metadata", "sample id") if has_ids else None
+    part.grid = conventions.with_lists(grid, features, labels, ids)
+    part.reading = replace(part.reading, role="counts", samples_in="rows", not_annotation=tuple(features))
+    part.notes.append("It has no ids, so it was joined to the other files by position.")
 
 
-def _is_list(grid: Grid) -> bool:
-    return 1 in grid.shape or grid.delimiter == " "
+def _is_list(part: Part) -> bool:
+    return part.grid is not None and (1 in part.grid.shape or part.grid.delimiter == " ")
 
 
 def _guess(part: Part) -> Guess:
@@ -184,14 +188,17 @@ def _guess(part: Part) -> Guess:
 
 def _known_ids(parts: list[Part]) -> KnownIds:
     found: dict[bool, set[str]] = {True: set(), False: set()}
+    headings: set[str] = set()
     for part in parts:
         if part.role != "counts" and part.grid is not None:
             columns = layout.columns_at(part.grid, layout.id_candidates(part.grid))
             best = layout.best_id_column(columns)
+            if part.role == "metadata":
+                headings.update(map(words.plain, part.grid.row(0)))
             for index, (_, cells) in enumerate(columns):
                 if index == best or (part.role == "metadata" and len(set(cells)) > 0.9 * len(cells)):
                     found[part.role == "metadata"].update(cells)
-    return KnownIds(found[True] - {""}, found[False] - {""})
+    return KnownIds(found[True] - {""}, found[False] - {""}, headings - {""})
 
 
 def _read_tables(guesses: dict[Part, Guess]) -> None:

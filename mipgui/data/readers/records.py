@@ -1,6 +1,5 @@
 """Tables with a row for each sample or feature: metadata, taxonomy and sequences."""
 
-import re
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
@@ -9,12 +8,11 @@ from mipgui.data.readers import layout, limits, words
 from mipgui.data.readers.annotation import Column, lineages_in, sequences_in, with_points
 from mipgui.data.readers.grid import Grid
 from mipgui.data.readers.header import with_numbered_header
-from mipgui.data.readers.ids import repairs_for
+from mipgui.data.readers.ids import bare_id, repairs_for
 from mipgui.data.readers.phrases import counted
 from mipgui.data.reading import FileReading
 from mipgui.errors import InputError
 
-_SIZE_SUFFIX = re.compile(r";size=\d+;?$")
 _MOST_COLUMNS = 5_000
 
 
@@ -57,7 +55,7 @@ def read_records(
             "Its last column has no heading. Check that the headings are not one column too far left."
         )
     heading, ids = columns.pop(index)
-    ids = [name if name in table_ids else _SIZE_SUFFIX.sub("", name) for name in ids]
+    ids = [name if name in table_ids else bare_id(name) for name in ids]
     kept = [row for row, name in enumerate(ids) if name in table_ids or (name and not words.is_total(name))]
     if not kept:
         raise InputError(f"Its column '{heading}' holds no ids. Choose another id column.")

@@ -85,16 +85,23 @@ def role_beside(grid: Grid, guess: Guess, table: Counts, known: layout.KnownIds)
     of_samples, of_features = best_overlap(grid, samples), best_overlap(grid, features)
     enough = (grid.shape[0] - 1) / 2
     if guess.role == "counts":
-        if not guess.sure and of_samples > min(enough, len(samples) / 2) and len(header & features) < 2:
+        few = len(_numeric_headings(grid)) <= _MOST_NUMBERS_IN_A_TAXONOMY
+        # Metadata may carry the shares of a few phyla.
+        doubtful = not guess.sure or (few and len(layout.text_columns(grid)) > 1)
+        if doubtful and of_samples > min(enough, len(samples) / 2) and len(header & features) < 2:
             return "metadata"
         if not guess.sure and len(header & samples) > len(samples) / 2 and not of_features:
             return "metadata"
         texts = layout.columns_at(grid, layout.id_candidates(grid))
         supplies = not any(lineage.depth for lineage in table.lineages) and lineages_in(texts)
-        few = len(_numeric_headings(grid)) <= _MOST_NUMBERS_IN_A_TAXONOMY
         if supplies and few and of_features and not header & (samples | set(known.samples)):
             return "taxonomy"
         return "counts"
+    if (
+        len(header & features) > max(1, of_features)
+        and sum(words.rank_of(each) is not None for each in grid.column(0)) > 1
+    ):
+        return "taxonomy"
     if of_samples > max(of_features, enough):
         return "metadata"
     if guess.role == "metadata" and of_features > max(of_samples, enough):

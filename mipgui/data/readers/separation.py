@@ -1,4 +1,7 @@
-"""Which lines of numbers in a count table are not counts: ages, days, cages, confidences and totals."""
+"""Which lines of numbers in a count table are not counts: ages, days, cages, confidences and totals.
+
+Each matrix here has a column for each id.
+"""
 
 import re
 from collections import Counter
@@ -8,59 +11,89 @@ from itertools import compress
 import numpy as np
 from scipy.sparse import csr_array
 
-from mipgui.data.readers import words
+from mipgui.data.readers import traits, words
+from mipgui.data.readers.microbes import Name, kind_of_name
 
 _ACCESSION = re.compile(r"\d{5}|^\d+$")
-_FEWEST_SAMPLES = 8
-_SERIAL = re.compile(r"(\D*+)\d+")
+_FEWEST_SORTED = 8
 
 
-def not_samples(ids: list[str], known: Set[str]) -> np.ndarray:
-    """(ids,) true where numbers describe the features. Samples may be called anything else."""
-    return _each(lambda name: words.is_about_features(name) and name not in known, ids)
+def not_samples(ids: list[str], matrix: csr_array, known: Set[str]) -> np.ndarray:
+    """(ids,) true where numbers describe the features. Samples may be called anything."""
+    unsure = ~(_each(known.__contains__, ids) | _in_series(ids))
+    found = unsure & _each(words.is_about_features, ids)
+    unnumbered = unsure & _each(lambda name: not words.has_digit(name.replace("16S", "")), ids)
+    if 0 < (unnumbered & ~found).sum() < (~found).sum() / 2:
+        # A blank or a mock community is also named unlike the rest, but it holds counts.
+        found |= unnumbered & _judged(traits.measurements, matrix, found)
+    return found | (unnumbered & traits.totals(matrix, found))
 
 
-def not_features(ids: list[str], matrix: csr_array, outside: np.ndarray, known: Set[str]) -> np.ndarray:
-    """(ids,) true where numbers describe the samples.
+def not_features(
+    ids: list[str], matrix: csr_array, texts_before: np.ndarray, known: Set[str], headings: Set[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """(ids,) true where numbers describe the samples, and true where nothing settles whether they do.
 
     Parameters
     ----------
-    matrix : (samples, ids)
-    outside : (ids,) true where a column of text stands between this one and most of the others
+    texts_before : (ids + 1,) how many columns of text stand before each, and how many there are in all
     known : the ids that have a lineage or a sequence, here or in another file
+    headings : those of the metadata in other files, `words.plain`
     """
-    if all(name in known or words.is_feature_id(name) for name in ids):
-        return np.zeros(len(ids), dtype=bool)
-    coded = _each(words.is_feature_id, ids) | _in_series(ids)
-    sure = coded | _each(known.__contains__, ids)
-    worded = ~sure & _each(words.is_about_samples, ids)
-    latin = ~coded & _each(words.is_taxon, ids)
-    unsure = ~(sure | latin | worded | _each(words.is_remainder, ids))
-    if (sure & ~latin).sum() > 2 * latin.sum():
+    none = np.zeros(len(ids), dtype=bool)
+    sure = _each(lambda name: name in known or words.is_feature_id(name), ids)
+    if sure.all():
+        return none, none
+    sure |= _in_series(ids)
+    kinds = np.zeros(len(ids), dtype=int)
+    kinds[~sure] = [kind_of_name(name) for name in compress(ids, ~sure)]
+    found = ~sure & _each(words.is_about_samples, ids)
+    unsure = ~sure & (kinds != Name.MICROBE)
+    found |= unsure & _each(lambda name: words.plain(name) in headings, ids)
+    if found.all():
+        return found, none
+    found |= unsure & traits.totals(matrix, found)
+    taxa = (kinds == Name.MICROBE) & ~found & ~_each(words.is_remainder, ids)
+    coded = [name for name in compress(ids, sure) if words.is_feature_id(name) or not words.is_taxon(name)]
+    if len(coded) > 2 * taxa.sum():
         # Among codes of one make, a name of another is no feature, unless it is an accession number.
-        makes = {_make(name) for name in compress(ids, sure) if not name.isalpha()}
-        return worded | (unsure & ~_each(lambda name: _make(name) in makes or _ACCESSION.search(name), ids))
-    suspect = outside | (_at_an_edge(worded | unsure) & _like_traits(matrix))
-    return worded | (unsure & (suspect | _unlike_taxa(ids, matrix) if latin.any() else suspect))
+        makes = {_make(name) for name in coded if not name.isalpha()}
+        alike = _each(lambda name: _make(name) in makes or _ACCESSION.search(name), ids)
+        # Some tables put an OTU's genus in place of its id.
+        alike |= (kinds == Name.LATIN) & taxa.any()
+        return found | (unsure & ~alike), none
+    found |= unsure & (_unlike_the_rest(matrix, texts_before[:-1], found, unsure) | traits.two_groups(matrix))
+    if not (taxa | sure).any():
+        return found, none
+    is_word = unsure & (kinds == Name.WORD)
+    found |= is_word & (_at_an_edge(found | unsure) | _judged(_like_a_trait, matrix, found))
+    # A run of annotation may go on into the names that follow it. Few measurements are often zero.
+    first, last = texts_before[0] > 0 or found[0], texts_before[-1] > texts_before[-2] or found[-1]
+    doubtful = (is_word | _at_an_edge(found | unsure, first, last)) & (traits.prevalence(matrix) > 0.75)
+    return found, doubtful & ~found & (not _are_sorted([*compress(ids, ~found)]))
 
 
-def _at_an_edge(doubtful: np.ndarray) -> np.ndarray:
-    """True for the runs of ``doubtful`` at the two ends."""
-    return np.logical_and.accumulate(doubtful) | np.logical_and.accumulate(doubtful[::-1])[::-1]
+def _unlike_the_rest(
+    matrix: csr_array, texts_before: np.ndarray, found: np.ndarray, unsure: np.ndarray
+) -> np.ndarray:
+    """True for a column that text parts from most others, or whose values give it away."""
+    return (
+        (texts_before != np.bincount(texts_before).argmax())
+        | _judged(traits.impossible, matrix, found)
+        | (_at_an_edge(found | unsure) & _judged(_like_a_trait, matrix, found))
+    )
 
 
-def _like_traits(matrix: csr_array) -> np.ndarray:
-    """True for a column of codes such as 0 and 1, or of measurements that are never near zero.
+def _like_a_trait(matrix: csr_array) -> np.ndarray:
+    return traits.measurements(matrix) | traits.codes(matrix)
 
-    A microbe's reads range over orders of magnitude. Nothing is true where many columns are so.
-    """
-    height, width = matrix.shape
-    if height < _FEWEST_SAMPLES:
-        return np.zeros(width, dtype=bool)
-    lowest, highest = matrix.min(axis=0).toarray(), matrix.max(axis=0).toarray()
-    present = np.bincount(matrix.indices[matrix.data > 0], minlength=width) / height
-    found = (np.isin(highest, (1, 2)) & (present >= 0.2)) | ((lowest > 0) & (highest < 5 * lowest))
-    return found & (found.mean() < 0.25)
+
+def _judged(test: Callable[[csr_array], np.ndarray], matrix: csr_array, aside: np.ndarray) -> np.ndarray:
+    """(ids,) a test of the columns that are not set ``aside``, beside each other."""
+    passed = np.zeros(len(aside), dtype=bool)
+    if not aside.all():
+        passed[~aside] = test(matrix[:, ~aside])
+    return passed
 
 
 def _each(test: Callable[[str], object], ids: list[str]) -> np.ndarray:
@@ -72,31 +105,19 @@ def _make(name: str) -> str:
 
 
 def _in_series(ids: list[str]) -> np.ndarray:
-    """True for F1, F2, F3 and so on, where most ids share one stem."""
-    stems = [serial[1] if (serial := _SERIAL.fullmatch(name)) else None for name in ids]
-    common, number = Counter(stems).most_common(1)[0]
-    return np.array(
-        [common is not None and stem == common and number > max(2, len(ids) / 2) for stem in stems]
-    )
+    """True for F1, F2, F3 and so on, where most ids differ only in their numbers."""
+    makes = [_make(name) for name in ids]
+    common, number = Counter(makes).most_common(1)[0]
+    return (np.array(makes, dtype=object) == common) & ("0" in common and number > max(2, len(ids) / 2))
 
 
-def _unlike_taxa(ids: list[str], matrix: csr_array) -> np.ndarray:
-    """True for a name in lower case, an acronym, a unit, or values of another kind than the rest."""
-    capitals = words.share(lambda name: name[0].isupper(), ids) > 0.6
-    spelled = [bool(capitals and re.match(r"[a-z]+(?:$|[ _.][a-z]+$)", name)) or "%" in name for name in ids]
-    measured = [bool(re.search(r"^[A-Z]{2,4}$|\(\S{1,6}\)$|[munpµ](?:g|mol)[/_.]", name)) for name in ids]
-    fractional = np.isin(np.arange(len(ids)), matrix.indices[matrix.data % 1 > 0])
-    tops = matrix.max(axis=0).toarray()
-    too_high = tops > 1 if np.mean(tops <= 1) > 0.7 and fractional.mean() > 0.5 else np.zeros(len(ids), bool)
-    return np.array(spelled) | measured | (fractional & (fractional.mean() < 0.2)) | too_high
+def _are_sorted(ids: list[str]) -> bool:
+    """Whether too many names are in alphabetical order for any to have been added by hand."""
+    starts = [name[:2].casefold() for name in ids if name[:1].isupper() and not words.is_remainder(name)]
+    return len(starts) >= _FEWEST_SORTED and starts == sorted(starts)
 
 
-def is_sum_of_the_rest(matrix: csr_array, column: int) -> bool:
-    """Whether a column adds up the others, whatever it is called."""
-    if min(matrix.shape) < 3 or matrix.shape[1] < 4:
-        return False
-    own = matrix[:, [column]].toarray().ravel()
-    others = np.count_nonzero(matrix.sum(axis=0)) - 1
-    return bool(
-        others > 1 and np.count_nonzero(own) > 2 and np.allclose(2 * own, matrix.sum(axis=1), rtol=1e-4)
-    )
+def _at_an_edge(doubtful: np.ndarray, first: bool = True, last: bool = True) -> np.ndarray:
+    """True for the runs of ``doubtful`` at the two ends, or at one."""
+    from_first, from_last = (np.logical_and.accumulate(each) for each in (doubtful, doubtful[::-1]))
+    return (from_first & first) | (from_last[::-1] & last)

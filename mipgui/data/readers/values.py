@@ -22,6 +22,9 @@ def _code_values(block: Grid, decimal: str) -> np.ndarray:
     """(codes,) the value of each of those numbers, and NaN for every other code."""
     used = _number_codes(block)
     values = np.full(len(block.texts), np.nan)
+    if decimal == "point":
+        values[used] = block.values[used]
+        used = used[np.isnan(values[used])]
     values[used] = to_numbers(block.texts[used].tolist(), decimal)
     return values
 
@@ -45,7 +48,11 @@ def rough_values(block: Grid, reading: FileReading) -> csr_array:
 def decimal_of(block: Grid, reading: FileReading) -> str:
     if reading.decimal != "auto":
         return reading.decimal
-    return decimal_mark(block.texts[_number_codes(block)].tolist(), block.delimiter)
+    used = _number_codes(block)
+    # With so many digits after it, a point parts no thousands.
+    if not np.isnan(plain := block.values[used]).any() and (plain != plain.round(3)).any():
+        return "point"
+    return decimal_mark(block.texts[used].tolist(), block.delimiter)
 
 
 def exact_values(

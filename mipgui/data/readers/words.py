@@ -16,12 +16,13 @@ _KINGDOMS = r"(?:bacteria|archaea|eukaryota|eukarya|fungi|viruses)"
 _LINEAGE = re.compile(
     rf"(?:^|[;|'\" _])(?:sk|[dkpcofgst]|D_\d+)__|^[dk]:\"?[A-Z]|^[dk]_[A-Z]\w+[;|]"
     rf"|^\W*(?i:{_KINGDOMS}|root|unassigned|unclassified|unknown|cellular organisms)(?:\([\d.]+\))?\s*[;|]"
+    rf"|;tax=[dk]:|^(?:Bacteria|Archaea)(?:\s*[,>/]\s*|[._])[A-Z][a-z]"
 )
 _KINGDOM = re.compile(rf"(?:\w+__|[dk]:)?{_KINGDOMS}(?:\([\d.]+\))?", re.IGNORECASE)
 _TAXON = re.compile(
-    r"[a-z](?:aceae|ales|bacter(?:ia|ium|iota)?|coccus|bacill(?:us|i)|monas|ella|myces|mycetes|mycota|oides"
-    r"|vibrio|spira|plasma|cutes|[dlt]ota|detes|microbi(?:a|um)|ridi(?:um|a)|[bchnrst]ia|philus|ipes|ister"
-    r"|archaeota)(?:$|[\W_])",
+    r"(?:[a-z]|^(?=vibrio|bacillus|spirillum|sarcina))(?:aceae|ales|bacter(?:ia|ium|iota)?|coccus|bacill(?:us|i)|monas|ella|myces|mycetes|mycota|oides"
+    r"|vibrio|spira|plasma|cutes|[dlrt]ota|biota|detes|microbi(?:a|um)|ridi(?:um|a)|[bchnrst]ia|philus|ipes|ister"
+    r"|archaeota|spirillum|sphaera|sarcina|baculum|filum|thrix|phaga|vorax|nema|chaeta|philum|cutis)(?:$|[\W_])",
     re.IGNORECASE,
 )
 # SILVA's clades that have no Latin name: "Family XIII", "NK4A214 group"; and Greengenes' ph2.
@@ -37,6 +38,9 @@ _SAMPLE_ID = re.compile(r"(?:sample|[sed]rr|sam[ned]a?|barcode|patient|subject|m
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
 _SAMPLE_HEADING = re.compile(r"x?(?:samples?|specimen|library)(?:ids?|names?|code|no|number)?")
+_INDIVIDUAL_HEADING = re.compile(
+    r"(?:mouse|animal|rat|patient|subject|participant|file)(?:id|name|no|number)?|id"
+)
 _FEATURE_HEADING = re.compile(
     r"x?(?:z?otus?|asvs?|features?|taxon|taxa|taxonomy|tax|clade|lineage|classification|observation"
     r"|consensuslineage|representativesequence)(?:ids?|names?|num|number)?"
@@ -52,8 +56,20 @@ _ABOUT_FEATURES = re.compile(
     r"|conf|consensus|score|bitscore|evalue|(?:percent|perc|p|blast)?(?:id)?(?:ident|identity|similarity)"
     r"|(?:query)?coverage|size|(?:seq|sequence|asv)?length|prevalence|abundance|frequency|occurrences?"
     r"|readcounts?|numsamples|boot(?:strap)?\w*|\w+(?:confidence|boot|bootstrap|support)|daughterlevels"
-    r"|[pq]val(?:ue)?|padj|fdr|min|max|median|sd|stdev|all|observationsum|rownumber"
-    r"|blast\D+|rdp\D+|(?:kingdom|phylum|class|order|family|genus|species)1|cloud|spread|quality|(?:mean|avg|average|total|sum)\D+|\D+(?:mean|avg|average|total)"
+    r"|[pq]val(?:ue)?|padj|fdr|min|max|median|sd|sem|stdev|all|observationsum|rownumber"
+    r"|blast\D+|rdp\D+|(?:kingdom|phylum|class|order|family|genus|species)1|cloud|spread|quality"
+    r"|(?:mean|avg|average|total|sum)\D+|\D+(?:mean|avg|average|total)"
+)
+# A heading made of these words alone names no sample.
+_STATISTICS = frozenset(
+    """abundance asv bp change combined content copy count counts fold fraction gc homology in length log no
+    nreads number of otu overall percent percentage proportion qcovs reads rel relative samples seq
+    sequence size std test""".split()  # noqa: SIM905
+)
+# These make a measurement even of a microbe's name: "Salmonella challenge".
+_MEASURES = frozenset(
+    """cfu challenge colonisation colonised colonization colonized diversity dose exposure index infection
+    load medication positive qpcr ratio score status treatment""".split()  # noqa: SIM905
 )
 _ABOUT_SAMPLES = frozenset(
     """age batch bmi cage case category class cluster cohort collection condition control count date day days
@@ -64,7 +80,7 @@ _ABOUT_SAMPLES = frozenset(
     target temperature time timepoint treatment type visit week weeks weight y year years animal arm block
     chao richness diversity calprotectin crp hba glucose ibd ibs asd crc cancer tumor tumour sick healthy
     infected infection obese obesity diabetes allergy symptom symptoms survival dpi antibiotic antibiotics
-    treated affected remission relapse""".split()  # noqa: SIM905
+    treated affected remission relapse il tnf ifn observed""".split()  # noqa: SIM905
 )
 _RANK_HEADINGS = {
     **dict.fromkeys(("domain", "superkingdom", "kingdom", "kindom"), 0),
@@ -129,6 +145,10 @@ def is_taxon(text: str) -> bool:
     return bool(_TAXON.search(text))
 
 
+def is_clade(text: str) -> bool:
+    return bool(_CLADE.search(text))
+
+
 def is_remainder(text: str) -> bool:
     """Whether this names the reads that were given no closer name."""
     return bool(_REMAINDER.match(text))
@@ -140,6 +160,11 @@ def is_sample_id(text: str) -> bool:
 
 def heads_samples(heading: str) -> bool:
     return bool(_SAMPLE_HEADING.fullmatch(plain(heading)))
+
+
+def heads_individuals(heading: str) -> bool:
+    """Whether this may head the ids of samples, or of those who gave several each."""
+    return bool(_INDIVIDUAL_HEADING.fullmatch(plain(heading)))
 
 
 def heads_features(heading: str) -> bool:
@@ -174,15 +199,25 @@ def is_total(heading: str) -> bool:
 
 def is_about_features(heading: str) -> bool:
     """Whether numbers under this heading describe each feature, and so are not a sample."""
+    found = _words_in(heading)
+    # A short word alone may be a sample's name.
+    if len(heading) > 4 and found and found <= _STATISTICS and not has_digit(heading):
+        return True
     return bool(_ABOUT_FEATURES.fullmatch(plain(heading))) or heads_features(heading) or is_total(heading)
 
 
 def is_about_samples(heading: str) -> bool:
     """Whether numbers under this heading describe each sample, and so are not a feature."""
-    if is_feature_id(heading) or is_taxon(heading) or is_remainder(heading) or _CLADE.search(heading):
+    if is_feature_id(heading):
         return False
-    found = {word.casefold() for word in _WORD.findall(heading) if len(word) > 1} | {plain(heading)}
-    return bool(found & _ABOUT_SAMPLES) or heads_samples(heading) or is_total(heading)
+    found = _words_in(heading) | {plain(heading)}
+    if is_taxon(heading) or is_remainder(heading) or is_clade(heading):
+        return bool(found & _MEASURES)
+    return bool(found & (_ABOUT_SAMPLES | _MEASURES)) or heads_samples(heading) or is_total(heading)
+
+
+def _words_in(heading: str) -> set[str]:
+    return {word.casefold() for word in _WORD.findall(heading) if len(word) > 1}
 
 
 def rank_of(heading: str) -> int | None:

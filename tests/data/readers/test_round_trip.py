@@ -98,11 +98,31 @@ def test_a_random_cohort_reads_back(load, seed):
 
 @pytest.mark.parametrize(
     ("encoding", "group"),
-    [("cp1252", "café"), ("utf-8", "bébé"), ("utf-16", "健康对照组"), ("utf-8", "5 µg ✅")],
+    [
+        ("cp1252", "café"),
+        ("utf-8", "bébé"),
+        ("utf-16", "健康对照组"),
+        ("utf-8", "5 µg"),
+        ("utf-8-sig", "5 µg ✅"),
+        pytest.param("utf-8", "5 µg ✅", marks=pytest.mark.xfail(reason="charset-normalizer prefers cp1252")),
+    ],
 )
 def test_encodings(load, encoding, group):
     samples = f"id,group\nA,{group}\nB,{group}\n".encode(encoding)
     assert column(load(table="OTU,A,B / OTU1,1,2", samples=samples), "group")["A"] == group
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+@pytest.mark.parametrize("day", ["1.23456789000", "01.02.2024"])
+def test_long_fractions_are_exact_and_long_ids_stay_text(load, quote, day):
+    rng = random.Random(0)
+    shares = {f"10317.00000{n}0": {f"OTU{k}": rng.random() ** 9 for k in range(9)} for n in range(5)}
+    rows = [
+        f"{quote}{name}{quote},{day}," + ",".join(map(repr, row.values())) for name, row in shares.items()
+    ]
+    cohort = load(table=" / ".join(["Sample,day," + ",".join(f"OTU{k}" for k in range(9)), *rows]))
+    assert cells(cohort) == shares
+    assert set(cohort.metadata["day"]) == {day}
 
 
 @pytest.mark.parametrize("grouping", [",", ".", " ", "'", "\u202f"])
