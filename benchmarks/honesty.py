@@ -38,8 +38,8 @@ DESIGNS = {
     "repeated": ("mucositis_mipmlp", 10, 10),
 }
 MOST_REPEATS = 3
-# The effect at which a model trained on 108 of the simulated samples has an AUC of about 0.75.
-EFFECT = 0.6
+# The effect at which a model trained on the 120 simulated samples has an AUC of about 0.75.
+EFFECT = 0.77
 
 
 @cache

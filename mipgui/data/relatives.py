@@ -16,7 +16,7 @@ _FEWEST_PAIRS = 3
 
 
 def strangers_to(test: Grouped, training: list[Grouped]) -> Grouped:
-    """The test cohort less whatever the training cohorts know, and less the features that it has no reads of."""
+    """The test cohort less the samples that the training cohorts know, and the features with no reads."""
     known = np.any(
         [copies_in(test.cohort, each.cohort) | _same_subjects(test, each) for each in training], axis=0
     )
