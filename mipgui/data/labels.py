@@ -8,12 +8,13 @@ import numpy as np
 
 _MISSING = {"", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "missing", "unspecified"}
 _MISSING |= {"notapplicable", "notcollected", "notprovided", "notavailable"}
+_TYPESET = str.maketrans("‘’“”–—", "''\"\"--")
 _LISTED = 12
 
 
 def folded(value: str) -> str:
-    """A value without what does not tell it from another: case, spacing, and the ".0" of a whole number."""
-    return re.sub(r"^(-?\d+)\.0+$", r"\1", "".join(value.split()).casefold())
+    """A value without what does not tell it from another: case, spacing, curly marks, a ".0"."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", "".join(value.split()).translate(_TYPESET).casefold())
 
 
 def folded_cells(cells: Iterable[str]) -> np.ndarray:

@@ -164,11 +164,13 @@ def _rank_of_taxa(names: list[str]) -> str:
 
 
 def with_points(cells: list[str], decimal: str, delimiter: str) -> list[str]:
-    """A column of numbers with decimal commas as it would be with points; any other column as it is."""
+    """A column of numbers with decimal or thousands commas as plain numbers; any other column as it is."""
     filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
-    if not any("," in cell for cell in filled) or not all(is_number(cell, "comma") for cell in filled):
+    if not any("," in cell for cell in filled):
         return cells
-    stated = decimal == "comma" or (decimal == "auto" and delimiter == ";")
-    if not stated and all(is_number(cell, "point") for cell in filled):
+    marks = [mark for mark in ("point", "comma") if all(is_number(cell, mark) for cell in filled)]
+    if len(marks) > 1 and (decimal == "comma" or (decimal == "auto" and delimiter == ";")):
+        marks = ["comma"]
+    if len(marks) != 1:
         return cells
-    return [with_point(cell, "comma") if "," in cell else cell for cell in cells]
+    return [with_point(cell, marks[0]) if is_number(cell) else cell for cell in cells]

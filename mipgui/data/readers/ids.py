@@ -11,7 +11,7 @@ _FILE_ENDING = re.compile(
     r"|(?:F_)?filt(?:ered)?|trim(?:med)?))+$",
     re.IGNORECASE,
 )
-_DECORATION = re.compile(r"^>|;size=\d+;?$")
+_SIZE = re.compile(r";size=\d+;?$")
 _RETYPED = re.compile(
     r"\d(?:[.,]\d+)?E[+-]\d+|\d{1,2}-[A-Z][a-z]{2}(?:-\d+)?|[A-Z][a-z]{2}-\d\d|\d{4}-\d\d-\d\d|\d+/\d+/\d+"
 )
@@ -19,7 +19,7 @@ _RETYPED = re.compile(
 
 def bare_id(name: str) -> str:
     """A feature's id without FASTA's > and USEARCH's size."""
-    return _DECORATION.sub("", name)
+    return (_SIZE.sub("", name) if ";" in name else name).removeprefix(">")
 
 
 def _as_r(name: str) -> str:

@@ -23,10 +23,12 @@ _INFORMAL = re.compile(
 )
 # Common ones that `words.is_taxon` does not know by their endings.
 _FAMILIAR = frozenset(
-    """adlercreutzia akkermansia anaerotruncus atopobium bilophila blautia bosea capnocytophaga
-    chloroflexi dorea enterocloster escherichia flavonifractor gemmiger hafnia holdemania lautropia
-    leptotrichia leuconostoc massilia neisseria nostoc pantoea phocaeicola proteus romboutsia
-    roseburia rothia serratia slackia subdoligranulum thermi tm7""".split()  # noqa: SIM905
+    """abiotrophia acetatifactor adlercreutzia akkermansia anaerotruncus atopobium bilophila
+    blautia bosea burkholderia capnocytophaga chloroflexi cupriavidus dorea enterocloster
+    escherichia finegoldia flavonifractor gemmiger hafnia holdemania lautropia leptotrichia
+    leuconostoc massilia neisseria nostoc pantoea phocaeicola proteus ralstonia romboutsia
+    roseburia rothia scardovia serratia slackia sneathia streptophyta subdoligranulum thermi
+    tm7 yersinia""".split()  # noqa: SIM905
 )
 
 

@@ -22,7 +22,8 @@ _KINGDOM = re.compile(rf"(?:\w+__|[dk]:)?{_KINGDOMS}(?:\([\d.]+\))?", re.IGNOREC
 _TAXON = re.compile(
     r"(?:[a-z]|^(?=vibrio|bacillus|spirillum|sarcina))(?:aceae|ales|bacter(?:ia|ium|iota)?|coccus|bacill(?:us|i)|monas|ella|myces|mycetes|mycota|oides"
     r"|vibrio|spira|plasma|cutes|[dlrt]ota|biota|detes|microbi(?:a|um)|ridi(?:um|a)|[bchnrst]ia|philus|ipes|ister"
-    r"|archaeota|spirillum|sphaera|sarcina|baculum|filum|thrix|phaga|vorax|nema|chaeta|philum|cutis)(?:$|[\W_])",
+    r"|archaeota|spirillum|sphaera|sarcina|baculum|filum|thrix|phaga|vorax|nema|chaeta|philum|cutis)(?:$|[\W_])"
+    r"|^(?-i:[A-Z]\.[ _]?[a-z]{4,})$",
     re.IGNORECASE,
 )
 # SILVA's clades that have no Latin name: "Family XIII", "NK4A214 group"; and Greengenes' ph2.

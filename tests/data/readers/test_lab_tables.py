@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from mipgui.data.load import describe
 from mipgui.errors import InputError
 from tests.data.readers.cohorts import cells, column
 
@@ -154,6 +155,13 @@ def test_metadata_that_holds_a_few_phyla(load):
     cohort = load(table=text(table(OTUS)), samples=text(samples))
     assert cells(cohort) == expected(OTUS)
     assert list(cohort.metadata["dx"]) == GROUPS
+
+
+@pytest.mark.parametrize("doses", [("1.5", "1,200"), ("1,5", "1.200")])
+def test_typed_metadata_is_made_plain(write, doses):
+    samples = text([["id", "dx", "dose"], ["M0", "Crohn's", doses[0]], ["M1", "Crohn’s", doses[1]]])
+    found = describe(write(table=text(table()), samples=samples))["metadata"]
+    assert found == {"dx": {"Crohn's": 2}, "dose": {"1.5": 1, "1200": 1}}
 
 
 RDP_RANKS = ["domain", "phylum", "class", "order", "family", "genus"]
