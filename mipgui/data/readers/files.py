@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from mipgui.data.readers import limits
 from mipgui.data.readers.biom import read_biom_hdf5, read_biom_json
@@ -45,8 +45,8 @@ _OTHER_KINDS = {
     re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff"): "It is a document or a picture, not a table. Leave it out.",
 }
 _TREE = re.compile(rb"\(\S*:\d[^\t]*\Z")
-# A table has too few letters to tell code pages apart, so each further one would misread some Western files.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
+# Tried in order after any byte order mark. A table has too few letters for a statistical guess.
+_ENCODINGS = ["utf-8", "windows-1252"]
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _IN_QIIME_ARCHIVE = re.compile(r"feature-table\.biom|taxonomy\.tsv|[\w-]*sequences\.fasta|level-\d+\.csv")
 _DEEPEST_NESTING = 3
@@ -114,8 +114,7 @@ def _bounded(stream: IO[bytes], room: int) -> bytes:
 
 
 def _read_text(data: bytes) -> Sheets:
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    text = "\0" if decoded is None else str(decoded)
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     if _CONTROL.search(text, 0, 4096):
         raise InputError("It is not a kind of file that can be read. Export the table as CSV, TSV or .xlsx.")
     if "\r" in text:

@@ -44,7 +44,7 @@ def saved(rng, rows):
     csv.writer(
         text, delimiter=delimiter, lineterminator=rng.choice(["\n", "\r\n", "\r"]), quoting=quoting
     ).writerows(rows)
-    return text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]))
+    return text.getvalue().encode(rng.choice(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
 
 
 def shuffled(rng, rows):
@@ -104,7 +104,8 @@ def test_a_random_cohort_reads_back(load, seed):
         ("utf-16", "健康对照组"),
         ("utf-8", "5 µg"),
         ("utf-8-sig", "5 µg ✅"),
-        pytest.param("utf-8", "5 µg ✅", marks=pytest.mark.xfail(reason="charset-normalizer prefers cp1252")),
+        ("utf-8", "5 µg ✅"),
+        ("utf-8", "≥5"),
     ],
 )
 def test_encodings(load, encoding, group):
