@@ -184,7 +184,9 @@ def window(job: Job) -> None:
     groups, folder = groups_of("ibs_agp"), data_folder() / "cohorts" / "ibs_agp"
     sides = ["--outcome", groups.outcome, "--case", groups.case[0], "--control", groups.control[0]]
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
-    subprocess.run([sys.executable, "-m", "benchmarks.window", folder, *sides], env=environment, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "benchmarks.window", folder, *sides, "--quick"], env=environment, check=True
+    )
 
 
 if __name__ == "__main__":

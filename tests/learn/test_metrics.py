@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as oracle
 
 from mipgui.learn import metrics
-from mipgui.learn.folds import repeat_folds
+from mipgui.learn.folds import held_out_masks, repeat_folds
 from mipgui.learn.intervals import estimate_auc, estimate_within, interval, roc_band, weighted_aucs
 from mipgui.learn.metrics import HeldOut
 from mipgui.learn.picking import estimate_best
@@ -88,8 +88,16 @@ def test_within_batches_a_score_that_is_only_the_batch_is_worthless():
     assert estimate_within(held, is_case, 0, 1.0) is None
 
 
+def cross_validated_noise(seed):
+    """The difference of the groups' means in features that are pure noise, scored in held-out folds."""
+    held, values = scored(0), np.random.default_rng(seed).normal(size=(90, 20))
+    masks, y = held_out_masks(held.folds), held.is_case
+    parts = [values[m] @ (values[~m & y].mean(axis=0) - values[~m & ~y].mean(axis=0)) for m in masks]
+    return HeldOut.assemble(parts, held.folds, y, held.units)
+
+
 def test_the_best_of_many_worthless_candidates_is_corrected_to_chance():
-    lots = [[scored(50 * lot + seed, gap=0) for seed in range(30)] for lot in range(8)]
+    lots = [[cross_validated_noise(50 * lot + seed) for seed in range(30)] for lot in range(8)]
     assert np.mean([max(held.auc for held in lot) for lot in lots]) > 0.6
     assert np.mean([estimate_best(lot, 0).auc for lot in lots]) == pytest.approx(0.5, abs=0.04)
 

@@ -13,6 +13,7 @@ from mipgui.figures.curves import draw_roc
 from mipgui.figures.recipes import Fitted, OptionRow, draw_options, draw_predicted
 from mipgui.learn.classifiers import CLASSIFIERS
 from mipgui.learn.intervals import BOOTSTRAPS
+from mipgui.learn.picking import CARRIED_LUCK
 from mipgui.report import performance, phrases, protocol
 from mipgui.report.exhibits import FigureExhibit, RowFigure, Section, TableExhibit
 from mipgui.report.phrases import auc_text, classifier_name, joined, paragraph
@@ -258,5 +259,5 @@ def methods(study: Study, result: CompareResult) -> str:
         "The AUCs were regressed on the one-hot options, and each step's coefficients centred on 0.",
         "The best combination's AUC was corrected for selection by picking the best in each of "
         f"{BOOTSTRAPS:,} bootstraps of the units and scoring it on the units left out (Tsamardinos et al., "
-        "2018).",
+        f"2018), less {CARRIED_LUCK:g} times the gap between the two AUCs.",
     )
