@@ -52,8 +52,8 @@ def _same_subjects(test: Grouped, training: Grouped) -> np.ndarray:
 
 def _resemblance(test: Grouped, training: Grouped, paired: np.ndarray) -> float:
     """The chance that a pair has more features in common than two unpaired samples with one label."""
-    ids = [[feature.id for feature in each.cohort.features] for each in (test, training)]
-    _, *shared = np.intersect1d(*ids, return_indices=True)
+    their_ids, our_ids = ([feature.id for feature in each.cohort.features] for each in (test, training))
+    _, *shared = np.intersect1d(their_ids, our_ids, return_indices=True)
     unpaired = ~paired & (test.is_case[:, None] == training.is_case)
     if paired.sum() < _FEWEST_PAIRS or not unpaired.any():
         return 0.0
