@@ -1,1 +1,1 @@
-"""Measurements of speed, accuracy and honesty on real cohorts. See docs/contributing.md."""
+"""Measurements on real cohorts; docs/validation.md and docs/performance.md hold their figures."""

@@ -1,4 +1,7 @@
-"""Run in the MIPMLP package's own environment: its mean CPU seconds for recipes.csv on counts.csv."""
+"""Run in the MIPMLP package's own environment: its mean CPU seconds for recipes.csv on counts.csv.
+
+Its PCA and ICA raise an error in this version, so a recipe's reduction costs it nothing here.
+"""
 
 import time
 import warnings
@@ -22,7 +25,6 @@ def main() -> None:
             normalization=recipe.scale,
             z_scoring="No" if relative else ZSCORES[recipe.zscore],
             norm_after_rel="z_after_relative" if relative and recipe.zscore == "feature" else "No",
-            pca=(0, "PCA") if recipe.reduce == "none" else (10, recipe.reduce.upper()),
         )
         seconds += time.process_time() - started
     print(seconds / len(recipes))
