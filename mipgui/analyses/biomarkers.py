@@ -112,6 +112,8 @@ def run(plan: Plan, options: BiomarkerOptions, job: Job) -> BiomarkersResult:
     )
     held_out = HeldOut.assemble([each.scores for each in nested], folds, is_case, units)
     first_repeat = HeldOut.assemble([each.scores for each in nested[: len(masks)]], folds[:1], is_case, units)
+    papers_row = partial(tabulate, "REFS", len(columns), cohort, same_sample, seed, same_sample=True)
+    rows = job.map("Validating the panel", [papers_row, *_nested_rows(cohort, folds, nested, seed)], 0)
     rerun = partial(nested_auc, plan.recipe, options)
     return BiomarkersResult(
         samples=Samples.of(cohort),
@@ -125,8 +127,8 @@ def run(plan: Plan, options: BiomarkerOptions, job: Job) -> BiomarkersResult:
         curves=tuple(each.curve for each in nested),
         full_curves=tuple(each.curve for each in full),
         majority_share=float(max(is_case.mean(), 1 - is_case.mean())),
-        same_sample=tabulate("REFS", len(columns), cohort, same_sample, seed, same_sample=True),
-        validation=_nested_table(cohort, folds, nested, seed),
+        same_sample=rows[0],
+        validation=tuple(rows[1:]),
         k_best=tuple(searched.features[column] for column in k_best(searched.dense(), is_case, len(columns))),
         permutations=permute(cohort, rerun, first_repeat.auc, options.permutations, seed, job),
         options=options,
@@ -170,16 +172,16 @@ def _describe(
     )
 
 
-def _nested_table(
+def _nested_rows(
     cohort: Grouped, folds: np.ndarray, nested: list[NestedSearch], seed: int
-) -> tuple[Validation, ...]:
-    rows = []
+) -> list[Callable[[], Validation]]:
+    rows: list[Callable[[], Validation]] = []
     for name in nested[0].validation:
         size = np.mean([len(each.ranking) if name == "All features" else each.size for each in nested])
         parts = [each.validation[name] for each in nested]
         held_out = HeldOut.assemble(parts, folds, cohort.is_case, cohort.units)
-        rows.append(tabulate(name, float(size), cohort, held_out, seed))
-    return tuple(rows)
+        rows.append(partial(tabulate, name, float(size), cohort, held_out, seed))
+    return rows
 
 
 def estimate(plan: Plan, options: BiomarkerOptions) -> float:

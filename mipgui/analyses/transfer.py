@@ -196,8 +196,8 @@ def _validate_within(
     for name, each in panels.items():
         own = [next(parts) for _ in range(len(each) * len(masks))]
         held_out = HeldOut.assemble(own, np.repeat(folds, len(each), axis=0), test.is_case, test.units)
-        rows.append(tabulate(name, each[0].shape[1], test, held_out, seed))
-    return tuple(rows)
+        rows.append(partial(tabulate, name, each[0].shape[1], test, held_out, seed))
+    return tuple(job.map(f"Validating within {test.name}", rows, 0))
 
 
 def estimate(plan: Plan, options: TransferOptions) -> float:
