@@ -113,7 +113,8 @@ def run(plan: Plan, options: BiomarkerOptions, job: Job) -> BiomarkersResult:
     held_out = HeldOut.assemble([each.scores for each in nested], folds, is_case, units)
     first_repeat = HeldOut.assemble([each.scores for each in nested[: len(masks)]], folds[:1], is_case, units)
     papers_row = partial(tabulate, "REFS", len(columns), cohort, same_sample, seed, same_sample=True)
-    rows = job.map("Validating the panel", [papers_row, *_nested_rows(cohort, folds, nested, seed)], 0)
+    table: list[Callable[[], Validation]] = [papers_row, *_nested_rows(cohort, folds, nested, seed)]
+    rows = job.map("Validating the panel", table, 0)
     rerun = partial(nested_auc, plan.recipe, options)
     return BiomarkersResult(
         samples=Samples.of(cohort),
