@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -19,6 +20,8 @@ CLASSIFIERS = {"recommended": "Recommended model", **PAPER_CLASSIFIERS}
 FOREST_TREES = 500
 LOGISTIC_C = 3.0
 SVM_C = 0.1
+XGBOOST: dict[str, Any] = {"n_estimators": 100, "gamma": 0.5, "min_child_weight": 3}
+NETWORK: dict[str, Any] = {"hidden_layer_sizes": (100, 100), "learning_rate_init": 0.005, "batch_size": 16}
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,17 +90,15 @@ def _svm(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int)
 def _xgboost(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:
     from xgboost import XGBClassifier
 
-    model = XGBClassifier(
-        n_estimators=100, gamma=0.5, min_child_weight=3, tree_method="exact", n_jobs=1, random_state=seed
-    ).fit(values, is_case, sample_weight=balanced_weights(is_case))
+    model = XGBClassifier(**XGBOOST, tree_method="exact", n_jobs=1, random_state=seed)
+    model.fit(values, is_case, sample_weight=balanced_weights(is_case))
     direction = np.sign(values[is_case].mean(axis=0) - values[~is_case].mean(axis=0))
     return Fit(model.predict_proba(scored)[:, 1], np.nan_to_num(model.feature_importances_) * direction)
 
 
 def _network(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:
-    model = MLPClassifier(
-        (100, 100), learning_rate_init=0.005, batch_size=min(16, len(values)), random_state=seed
-    )
+    model = MLPClassifier(**NETWORK, random_state=seed)
+    model.batch_size = min(model.batch_size, len(values))
     # A shift of the inputs is one that the first layer could make itself, and it trains far better for it.
     centre = values.mean(axis=0)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
