@@ -33,6 +33,7 @@ matplotlib.rcParams.update(
         "font.family": ["sans-serif", *sorted(set(_OTHER_SCRIPTS) & set(fontManager.get_font_names()))],
         "font.sans-serif": ["DejaVu Sans", "Arial"],  # The second is for an SVG opened without the first.
         "font.size": 9,
+        "text.hinting": "none",  # Text is then as wide at every resolution, and a third quicker to draw.
         "xtick.labelsize": 8,
         "ytick.labelsize": 8,
         "legend.fontsize": 8,
@@ -40,6 +41,8 @@ matplotlib.rcParams.update(
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.axisbelow": True,
+        "axes.titley": 1.0,  # This spares a search for the title's place at every draw.
+        "image.interpolation_stage": "rgba",  # Colouring a heat map's cells is quicker than its pixels.
         "axes.formatter.useoffset": False,
         "xtick.major.size": 3,
         "ytick.major.size": 3,
@@ -124,8 +127,11 @@ def add_axes(
     for spine in axes.spines.values():
         spine.set_color(theme.muted)
     axes.tick_params(which="both", color=theme.muted, labelcolor=theme.text)
-    axes.set_xlabel(x, color=theme.text)
-    axes.set_ylabel(y, color=theme.text)
+    for axis, label in ((axes.xaxis, x), (axes.yaxis, y)):
+        axis.set_label_text(label, color=theme.text)
+        if not label:
+            # Placing even an empty label would measure every tick's text, at each layout and each draw.
+            axis.set_label_coords(0.5, 0.5)
     if grid:
         axes.grid(True, axis=grid, color=theme.grid, linewidth=0.7)  # type: ignore[arg-type]
     return axes
@@ -134,8 +140,7 @@ def add_axes(
 def set_title(axes: Axes, theme: Theme, title: str, width: int = 34, note: str = "") -> None:
     """Name one of several panels, with a note on a line of its own."""
     text = "\n".join(wrapped(line, width) for line in (title, note and f"({note})") if line)
-    # A given y spares matplotlib a search for it at every draw.
-    axes.set_title(text, color=theme.text, fontsize=9, y=1.0)
+    axes.set_title(text, color=theme.text, fontsize=9)
 
 
 def add_legend(figure: Figure, theme: Theme, entries: Sequence[tuple[Artist, str]], columns: int = 2) -> None:

@@ -3,12 +3,13 @@
 import io
 import textwrap
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
 
 import matplotlib
+from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
@@ -42,7 +43,9 @@ _FONTS = {"plain": "DejaVuSans.ttf", "bold": "DejaVuSans-Bold.ttf"}
 
 
 def _style(name: str, size: float, font: str = "plain", colour: str = LIGHT.text, **more: Any) -> Any:
-    return ParagraphStyle(name, fontName=font, fontSize=size, leading=size * 1.42, textColor=colour, **more)
+    return ParagraphStyle(
+        name, fontName=font, fontSize=size, leading=size * 1.42, textColor=HexColor(colour), **more
+    )
 
 
 _TITLE = _style("title", 18, "bold", spaceAfter=4)
@@ -167,9 +170,9 @@ def _table(item: Item, rows: Sequence[Sequence[str]]) -> Flowable:
     style: list[tuple[Any, ...]] = [
         ("FONT", (0, 0), (-1, -1), "plain", _CELL_SIZE, 9),
         ("FONT", (0, 0), (-1, 0), "bold", _CELL_SIZE, 9),
-        ("TEXTCOLOR", (0, 0), (-1, -1), LIGHT.text),
+        ("TEXTCOLOR", (0, 0), (-1, -1), HexColor(LIGHT.text)),
         ("BACKGROUND", (0, 0), (-1, 0), _TINT),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.4, LIGHT.grid),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.4, HexColor(LIGHT.grid)),
         ("VALIGN", (0, 1), (-1, -1), "TOP"),
         *((f"{side}PADDING", (0, 0), (-1, -1), _CELL_PADDING) for side in ("LEFT", "RIGHT")),
         *((f"{side}PADDING", (0, 0), (-1, -1), 2) for side in ("TOP", "BOTTOM")),
@@ -198,14 +201,14 @@ def _column_widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list
 def _broken(cell: str, width: float, font: str) -> str:
     """A cell in lines that fit. Plain strings lay out many times faster than paragraphs."""
     room = width - 2 * _CELL_PADDING
-    lines = [shortened(cell, _MOST_CELL_CHARACTERS)]
-    characters = int(len(lines[0]) * room / max(_width(lines[0], font), 1)) + 3
-    text = lines[0]
+    text = shortened(cell, _MOST_CELL_CHARACTERS)
+    lines, characters = [text], int(len(text) * room / max(_width(text, font), 1)) + 3
     while characters > 1 and any(_width(line, font) > room for line in lines):
         characters -= 1
         lines = textwrap.wrap(text, characters)
     return "\n".join(lines)
 
 
+@lru_cache(4096)
 def _width(text: str, font: str) -> float:
     return stringWidth(text, font, _CELL_SIZE)
