@@ -18,6 +18,7 @@ VENV = ROOT / ".venv"
 PINS = ROOT / "constraints.txt"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _INSTALLED = VENV / "installed.txt"
+_VERSION = ".".join(map(str, sys.version_info[:2]))
 
 
 def prepare(*extras: str) -> Path:
@@ -42,14 +43,23 @@ def prepare(*extras: str) -> Path:
 
 
 def _check_python() -> None:
-    version = ".".join(map(str, sys.version_info[:2]))
     if tuple(sys.version_info) < (3, 11):
-        sys.exit(f"mipgui needs Python 3.11 or later, and this is {version}. Get it from python.org.")
+        sys.exit(f"mipgui needs Python 3.11 or later, and this is {_VERSION}. Get it from python.org.")
+
+
+def _check_system(arguments: "list[str]") -> None:
+    """Stop if the command cannot work, naming at once all that the window and the tests will need."""
+    from mipgui.system_check import Library, how_to_install, missing_libraries
+
+    missing = []
     if not PYTHON.is_file() and not importlib.util.find_spec("ensurepip"):
-        sys.exit(
-            "This Python cannot make a virtual environment. On Debian or Ubuntu, run\n\n"
-            f"    sudo apt install python{version}-venv\n\nand then this command again."
-        )
+        missing.append(Library("ensurepip", f"python{_VERSION}-venv", "python3-libs"))
+    testing = arguments[:1] == ["test"]
+    if not missing and not (testing and missing_libraries("offscreen")):
+        return
+    if testing or not arguments:
+        missing += missing_libraries("xcb")
+    sys.exit(f"Some system packages are missing. {how_to_install(missing)}\n\nand run this command again.")
 
 
 def _state() -> str:
@@ -76,18 +86,14 @@ def _hand_over(command: "list[str]") -> int:
 
 
 def _test(options: "list[str]") -> int:
-    from mipgui.system_check import library_problem
-
     python = prepare("test", "cluster")
-    problem = library_problem("offscreen")
-    if problem:
-        sys.exit(problem)
     os.chdir(ROOT)
     return _hand_over([str(python), "-m", "pytest", "-n", "2", *options])
 
 
 def main(arguments: "list[str]") -> int:
     _check_python()
+    _check_system(arguments)
     if arguments[:1] == ["test"]:
         return _test(arguments[1:])
     mipgui = prepare().with_name("mipgui.exe" if os.name == "nt" else "mipgui")

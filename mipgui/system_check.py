@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Library(NamedTuple):
-    """A system library that Qt loads, and the package that has it in each family of Linux."""
+    """Something that the system must provide, and the package that has it in each family of Linux."""
 
     file: str
     debian: str
@@ -68,14 +68,28 @@ def window_problem() -> str | None:
     )
 
 
-def library_problem(qt_platform: str) -> str | None:
-    """The command that installs what Qt lacks for a platform such as ``xcb``, or None if it lacks nothing."""
+def missing_libraries(qt_platform: str) -> list[Library]:
+    """What Qt lacks here for a platform such as ``xcb``."""
     if sys.platform != "linux":
-        return None
-    missing = [each for each in _ALWAYS + _BY_PLATFORM.get(qt_platform, ()) if not _loads(each.file)]
-    if not missing:
-        return None
-    return f"The window needs system libraries that are missing. {_how_to_install(missing)}"
+        return []
+    return [each for each in _ALWAYS + _BY_PLATFORM.get(qt_platform, ()) if not _loads(each.file)]
+
+
+def how_to_install(missing: list[Library]) -> str:
+    """A sentence that ends in the one command which installs them all."""
+    family: set[str] = set()
+    with suppress(OSError):
+        release = platform.freedesktop_os_release()
+        family = {release["ID"], *release.get("ID_LIKE", "").split()}
+    # A container runs as root, and has neither sudo nor a list of packages.
+    sudo = "sudo " if sys.platform != "win32" and os.geteuid() else ""
+    if family & {"debian", "ubuntu"}:
+        packages = " ".join(each.debian for each in missing)
+        return f"Install them with\n\n    {sudo}apt update && {sudo}apt install {packages}"
+    if family & {"fedora", "rhel"}:
+        packages = " ".join(dict.fromkeys(each.fedora for each in missing))
+        return f"Install them with\n\n    {sudo}dnf install {packages}"
+    return f"Install the packages that provide\n\n    {' '.join(each.file for each in missing)}"
 
 
 def _qt_platforms() -> list[str]:
@@ -87,7 +101,9 @@ def _qt_platforms() -> list[str]:
 
 
 def _platform_problem(name: str) -> str | None:
-    libraries = library_problem(name)
+    libraries = None
+    if missing := missing_libraries(name):
+        libraries = f"The window needs system libraries that are missing. {how_to_install(missing)}"
     if name != "xcb":
         return libraries
     display = os.environ.get("DISPLAY")
@@ -113,16 +129,3 @@ def _display_answers() -> bool:
     # Left open: an X server with no other client resets when its last one leaves, and would refuse Qt.
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
     return not xcb.xcb_connection_has_error(connection)
-
-
-def _how_to_install(missing: list[Library]) -> str:
-    family: set[str] = set()
-    with suppress(OSError):
-        release = platform.freedesktop_os_release()
-        family = {release["ID"], *release.get("ID_LIKE", "").split()}
-    if family & {"debian", "ubuntu"}:
-        return f"Install them with\n\n    sudo apt install {' '.join(each.debian for each in missing)}"
-    if family & {"fedora", "rhel"}:
-        packages = dict.fromkeys(each.fedora for each in missing)
-        return f"Install them with\n\n    sudo dnf install {' '.join(packages)}"
-    return f"Install the packages that provide\n\n    {' '.join(each.file for each in missing)}"

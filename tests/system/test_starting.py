@@ -1,6 +1,7 @@
 import re
 import sys
 import tomllib
+from unittest.mock import Mock
 
 import pytest
 
@@ -27,13 +28,17 @@ def test_without_a_display_the_example_is_offered(no_desktop):
 @pytest.mark.parametrize(
     ("release", "command"),
     [
-        ({"ID": "linuxmint", "ID_LIKE": "ubuntu"}, "sudo apt install libegl1 libxcb-cursor0\n"),
+        (
+            {"ID": "linuxmint", "ID_LIKE": "ubuntu"},
+            "sudo apt update && sudo apt install libegl1 libxcb-cursor0\n",
+        ),
         ({"ID": "fedora"}, "sudo dnf install libglvnd-egl xcb-util-cursor\n"),
         ({"ID": "arch"}, "libEGL.so.1 libxcb-cursor.so.0\n"),
     ],
 )
 def test_exactly_the_missing_libraries_are_named(no_desktop, monkeypatch, release, command):
     monkeypatch.setenv("DISPLAY", ":0")
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
     monkeypatch.setattr(
         system_check, "_loads", lambda file: file not in ("libEGL.so.1", "libxcb-cursor.so.0")
     )
@@ -46,6 +51,30 @@ def test_wayland_needs_no_x_libraries(no_desktop, monkeypatch):
     monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
     monkeypatch.setattr(system_check, "_loads", lambda file: "xcb" not in file)
     assert system_check.window_problem() is None
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("arguments", "has_venv", "packages"),
+    [
+        ([], False, "python3.11-venv libegl1 libxcb-cursor0"),
+        (["test"], False, "python3.11-venv libegl1 libxcb-cursor0"),
+        (["test"], True, "libegl1 libxcb-cursor0"),
+        (["run", "--example"], False, "python3.11-venv"),
+    ],
+)
+def test_a_bare_system_is_told_everything_in_one_line(monkeypatch, tmp_path, arguments, has_venv, packages):
+    monkeypatch.setattr(start, "PYTHON", tmp_path / "python")
+    monkeypatch.setattr(start, "_VERSION", "3.11")
+    monkeypatch.setattr(start, "importlib", Mock(**{"util.find_spec.return_value": has_venv}))
+    monkeypatch.setattr(start, "prepare", lambda *_: pytest.fail("It went on to install."))
+    monkeypatch.setattr(
+        system_check, "_loads", lambda file: file not in ("libEGL.so.1", "libxcb-cursor.so.0")
+    )
+    monkeypatch.setattr("platform.freedesktop_os_release", lambda: {"ID": "debian"})
+    monkeypatch.setattr("os.geteuid", lambda: 0)
+    with pytest.raises(SystemExit, match=f"\n    apt update && apt install {packages}\n"):
+        start.main(arguments)
 
 
 def test_every_library_is_pinned():
