@@ -23,12 +23,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from tqdm import tqdm
 
+    from mipgui.data.phrases import listed
     from mipgui.jobs import Progress
     from mipgui.reads.advice import cautions, findings, require_workable, suggest_trimming
     from mipgui.reads.denoise import Plan, denoise
     from mipgui.reads.methods import methods_text
     from mipgui.reads.rscript import find_r
-    from mipgui.reads.samples import find_files, gather_samples, listed
+    from mipgui.reads.samples import find_files, gather_samples
     from mipgui.reads.saving import prepare_folder, save_cohort
     from mipgui.reads.survey import survey_reads
     from mipgui.report.reads import write_quality

@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from mipgui.data.load import describe, describe_text
+    from mipgui.data.description import describe, describe_text
 
     description = describe(args.files, reading_of(args))
     print(json.dumps(description, indent=2) if args.json else describe_text(description))

@@ -1,5 +1,6 @@
 """One study population's counts, taxonomy and sample metadata."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -78,3 +79,8 @@ class Cohort:
             counts=self.counts[:, columns].sorted_indices(),
             features=tuple(self.features[column] for column in columns),
         )
+
+
+def sequence_hash(sequence: str) -> str:
+    """The id that QIIME 2 gives a sequence."""
+    return hashlib.md5(sequence.encode(), usedforsecurity=False).hexdigest()

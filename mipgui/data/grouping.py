@@ -9,18 +9,11 @@ import numpy as np
 from mipgui.data.cohort import Cohort
 from mipgui.data.copies import copy_codes
 from mipgui.data.groups import Grouped, Groups, LeftOut
-from mipgui.data.labels import folded, folded_cells, listed, spellings, value_codes, words_of
-from mipgui.data.subjects import default_batch, default_subject, is_bookkeeping, link_units
+from mipgui.data.labels import NO, YES, folded, folded_cells, spellings, value_codes
+from mipgui.data.phrases import listed
+from mipgui.data.subjects import default_batch, default_subject, link_units
 from mipgui.data.taxa import is_organelle
 from mipgui.errors import InputError
-
-_YES = {"yes", "y", "true", "1", "positive", "pos"}
-_NO = {"no", "n", "false", "0", "negative", "neg"}
-_CONTROL_WORDS = {"control", "controls", "ctrl", "ctl", "healthy", "hc", "normal", "lean", "placebo", "sham"}
-_CONTROL_WORDS |= {"untreated", "vehicle", "wt", "wild", "wildtype", "non", "nonibd", "unaffected"}
-_OUTCOME_WORDS = {"diagnosis", "disease", "outcome", "label", "group", "status", "condition", "case", "tag"}
-_OUTCOME_WORDS |= {"treatment", "phenotype", "class", "dx"}
-_MOST_OUTCOME_VALUES = 6
 
 
 def group_cohort(name: str, cohort: Cohort, groups: Groups) -> Grouped:
@@ -32,7 +25,7 @@ def group_cohort(name: str, cohort: Cohort, groups: Groups) -> Grouped:
     if groups.drop_organelles:
         cohort = cohort.take_features(np.flatnonzero([not is_organelle(each) for each in cohort.features]))
     cohort, left_out = _select(cohort, groups)
-    is_case = _has_value(cohort, groups.outcome, groups.case)
+    is_case = has_value(cohort, groups.outcome, groups.case)
     for side, members in (("cases", is_case), ("controls", ~is_case)):
         if not members.any():
             steps = "; ".join(f"{len(step.samples):,} {step.reason}" for step in left_out)
@@ -89,55 +82,6 @@ def outcome_values(cohort: Cohort, column: str) -> dict[str, int]:
     counts = Counter(folded_cells(cohort.metadata[column]))
     shown = spellings(cohort.metadata[column])
     return {shown[key]: counts[key] for key in sorted(shown, key=lambda key: (-counts[key], key))}
-
-
-def suggest_groups(cohort: Cohort) -> Groups:
-    """A first guess at the outcome and its two sides; what cannot be guessed soundly is left empty."""
-    guesses = [_guess(cohort, column) for column in cohort.metadata.columns if not is_bookkeeping(column)]
-    best = max((merit for merit, _ in guesses), default=0)
-    leaders = [groups for merit, groups in guesses if merit == best]
-    if best <= 0 or len(leaders) > 1:
-        return Groups()
-    # A site or sub-cohort can name its controls and part the samples just as a plain yes and no does.
-    chosen = leaders[0]
-    if chosen.case and chosen.control and not words_of(chosen.outcome) & _OUTCOME_WORDS:
-        plain = [groups for _, groups in guesses if _is_yes_or_no(groups) and _agree(cohort, groups, chosen)]
-        return plain[0] if len(plain) == 1 else chosen
-    return chosen
-
-
-def _is_yes_or_no(groups: Groups) -> bool:
-    return bool(groups.case) and folded(groups.case[0]) in _YES
-
-
-def _agree(cohort: Cohort, one: Groups, other: Groups) -> bool:
-    """Whether two choices give the same cases and the same controls."""
-    return all(
-        (_has_value(cohort, one.outcome, own) == _has_value(cohort, other.outcome, theirs)).all()
-        for own, theirs in ((one.case, other.case), (one.control, other.control))
-    )
-
-
-def _guess(cohort: Cohort, column: str) -> tuple[float, Groups]:
-    """How much a column looks like the outcome, and the groups that it would give."""
-    counts = outcome_values(cohort, column)
-    values = [value for value, code in zip(counts, value_codes(counts), strict=True) if code >= 0]
-    if not 2 <= len(values) <= _MOST_OUTCOME_VALUES or counts[values[1]] < 2:
-        return 0, Groups()
-    named = [value for value in values if words_of(value) & _CONTROL_WORDS]
-    control = named or [value for value in values if folded(value) in _NO]
-    case = [value for value in values if value not in control]
-    titled = bool(words_of(column) & _OUTCOME_WORDS)
-    if control and case and (named or titled or folded(case[0]) in _YES - {"1"}):
-        merit = 1 + 2 * bool(named) + titled + (len(values) == 2 and bool(named or titled)) / 4
-    elif titled:
-        return 1.5, Groups(outcome=column)
-    else:
-        # It names no outcome, but is as likely to be one as a bare column of yes and no.
-        return not words_of(column) & {"sex", "gender", "age"}, Groups()
-    # Which of several diseases is the case, or which of several controls the control, is the user's call.
-    sides = [tuple(side) if len(side) == 1 else () for side in (case, control)]
-    return merit, Groups(outcome=column, case=sides[0], control=sides[1])
 
 
 def with_assigned(cohort: Cohort, groups: Groups, where: str) -> Cohort:
@@ -197,7 +141,8 @@ def _check_samples(cohort: Cohort, samples: Iterable[str], problem: str) -> None
         )
 
 
-def _has_value(cohort: Cohort, column: str, values: Iterable[str]) -> np.ndarray:
+def has_value(cohort: Cohort, column: str, values: Iterable[str]) -> np.ndarray:
+    """(samples,) whether each has one of these values, however it is spelled."""
     wanted = {folded(value) for value in values}
     return np.array([key in wanted for key in folded_cells(cohort.metadata[column])], dtype=bool)
 
@@ -205,14 +150,14 @@ def _has_value(cohort: Cohort, column: str, values: Iterable[str]) -> np.ndarray
 def _select(cohort: Cohort, groups: Groups) -> tuple[Cohort, tuple[LeftOut, ...]]:
     """The samples in use, and the others under the first step that removed each."""
     samples = np.array(cohort.samples, dtype=object)
-    compared = _has_value(cohort, groups.outcome, groups.case + groups.control)
+    compared = has_value(cohort, groups.outcome, groups.case + groups.control)
     steps = [
         *(
-            (f"with {column} other than {listed(values)}", _has_value(cohort, column, values))
+            (f"with {column} other than {listed(values)}", has_value(cohort, column, values))
             for column, values in sorted(groups.keep.items())
         ),
         ("excluded by name", ~np.isin(samples, groups.exclude)),
-        (f"with no value for {groups.outcome}", compared | ~_has_value(cohort, groups.outcome, [""])),
+        (f"with no value for {groups.outcome}", compared | ~has_value(cohort, groups.outcome, [""])),
         ("in neither group", compared),
         ("with no reads", cohort.depths > 0),
     ]
@@ -229,4 +174,4 @@ def _group_name(outcome: str, values: Iterable[str], shown: dict[str, str]) -> s
     """A group's values, with the column's name where they say nothing alone, as "1" and "Yes" do."""
     keys = dict.fromkeys(folded(value) for value in values)
     name = " + ".join(shown.get(key, "(blank)") for key in keys)
-    return f"{outcome} = {name}" if all(key in _YES | _NO or key.isdigit() for key in keys) else name
+    return f"{outcome} = {name}" if all(key in YES | NO or key.isdigit() for key in keys) else name

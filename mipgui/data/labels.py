@@ -6,10 +6,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+YES = {"yes", "y", "true", "1", "positive", "pos"}
+NO = {"no", "n", "false", "0", "negative", "neg"}
+
 _MISSING = {"", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "missing", "unspecified"}
 _MISSING |= {"notapplicable", "notcollected", "notprovided", "notavailable"}
 _TYPESET = str.maketrans("‘’“”–—", "''\"\"--")
-_LISTED = 12
 
 
 def folded(value: str) -> str:
@@ -43,10 +45,3 @@ def spellings(cells: Iterable[str]) -> dict[str, str]:
 def words_of(name: str) -> set[str]:
     """The words of a name, in lower case: "hostSubject_ID2" holds host, subject and id."""
     return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
-
-
-def listed(values: Iterable[str], most: int = _LISTED) -> str:
-    """Values for a message, cut short where there are many."""
-    values = list(values)
-    rest = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return (", ".join(values[:most]) or "none") + rest

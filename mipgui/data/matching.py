@@ -1,6 +1,5 @@
 """Finding one cohort's features in another."""
 
-import hashlib
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from mipgui.data.cohort import Feature
+from mipgui.data.cohort import Feature, sequence_hash
 from mipgui.data.lineage import RANKS, Lineage
 from mipgui.data.overlaps import RELATIONS, overlaps
 from mipgui.data.table import Table
@@ -141,7 +140,7 @@ def _lasting_ids(features: Sequence[Feature], named: bool) -> Keys:
         if _HASH_OR_ACCESSION.fullmatch(feature.id) or (from_reference and feature.id.isdecimal()):
             return feature.id
         if feature.sequence:
-            return hashlib.md5(feature.sequence.encode(), usedforsecurity=False).hexdigest()
+            return sequence_hash(feature.sequence)
         return None if named or re.search(r"\d", feature.id) else feature.id
 
     return [lasting_id(each) for each in features]

@@ -8,8 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mipgui.data.cohort import Cohort
-from mipgui.data.grouping import outcome_values, suggest_groups, with_assigned
+from mipgui.data.grouping import outcome_values, with_assigned
 from mipgui.data.groups import Grouped, Groups
+from mipgui.data.suggestion import suggest_groups
 from mipgui.figures.style import shortened
 from mipgui.gui.controls import Choice
 from mipgui.gui.labels_dialog import LabelsDialog

@@ -9,9 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from mipgui.data.cohort import Cohort
-from mipgui.data.grouping import group_cohort, suggest_groups
+from mipgui.data.grouping import group_cohort
 from mipgui.data.groups import Grouped, Groups
 from mipgui.data.load import Examined, examine
+from mipgui.data.suggestion import suggest_groups
 from mipgui.errors import InputError
 from mipgui.gui.tasks import Task
 from mipgui.study.settings import CohortSettings, Settings

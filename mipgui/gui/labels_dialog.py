@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
 
-from mipgui.data.labels import listed
+from mipgui.data.phrases import listed
 from mipgui.gui.parts import Notice, button, column, label, row
 
 _HOW = (

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from mipgui.data.phrases import counted, listed
 from mipgui.errors import Cancelled, InputError
 from mipgui.jobs import Progress, Workers
 from mipgui.locations import resource
@@ -20,7 +21,7 @@ from mipgui.reads.fastq import mates_in
 from mipgui.reads.primers import Primers
 from mipgui.reads.reference import copy_reference, require_reference
 from mipgui.reads.rscript import RFailed, RInstallation, run_r
-from mipgui.reads.samples import Sample, listed
+from mipgui.reads.samples import Sample
 from mipgui.reads.settings import MIN_LENGTH, MIN_OVERLAP, TRUNC_Q, Trimming
 from mipgui.reads.survey import Survey
 
@@ -67,8 +68,7 @@ class Denoised:
     def summary(self) -> str:
         total, (asvs, samples) = self.kept.sum(), self.counts.shape
         return (
-            f"{asvs:,} ASV{'s' * (asvs != 1)} in {samples:,} sample{'s' * (samples != 1)}, "
-            f"from {total.iloc[-1]:,} of "
+            f"{counted(asvs, 'ASV')} in {counted(samples, 'sample')}, from {total.iloc[-1]:,} of "
             f"{total.iloc[0]:,} reads ({total.iloc[-1] / total.iloc[0]:.0%})."
         )
 

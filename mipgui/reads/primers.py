@@ -40,8 +40,8 @@ _BASES = {
     "D": "AGT",
     "H": "ACT",
     "V": "ACG",
+    "N": "ACGT",
 }
-_BASES["N"] = "ACGT"
 
 # Barcodes and spacers before a primer are shorter. A site further in is the gene's own.
 _MOST_BASES_BEFORE = 24

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from mipgui.data.phrases import listed
 from mipgui.errors import InputError
 from mipgui.reads.fastq import are_mates, reads_in
 
@@ -85,11 +86,6 @@ def gather_samples(files: Sequence[ReadFile], forward_only: bool = False) -> lis
             "Add the missing file, leave the sample out, or use the forward reads only."
         )
     return [Sample(name, tuple(zip(*ends[name].values(), strict=True))) for name in sorted(ends)]
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """Names for a sentence."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _fastq_paths(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ import pandas as pd
 from mipgui.analyses.checks import Check, run_checks
 from mipgui.analyses.checks.check import counted
 from mipgui.data.groups import Grouped
-from mipgui.data.labels import listed
+from mipgui.data.phrases import listed
 from mipgui.figures.depth import depth_strip
 from mipgui.figures.strips import draw_strips
 from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit

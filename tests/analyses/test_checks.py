@@ -6,8 +6,9 @@ from sklearn.metrics import roc_auc_score
 
 from mipgui.analyses.checks import run_checks
 from mipgui.analyses.confounders import find_confounders
-from mipgui.data.grouping import group_cohort, suggest_groups
+from mipgui.data.grouping import group_cohort
 from mipgui.data.simulation import SIMULATED_GROUPS, simulate
+from mipgui.data.suggestion import suggest_groups
 from tests.tables import lineage_of, real_cohort, shuffled, with_columns, with_counts
 
 CLEAN = simulate(0, 30, 30, 100, batches=2)

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from mipgui.data.grouping import group_cohort, outcome_values, suggest_groups
+from mipgui.data.grouping import group_cohort, outcome_values
 from mipgui.data.groups import Groups
 from mipgui.data.load import load_cohort
 from mipgui.data.simulation import SIMULATED_GROUPS, simulate
+from mipgui.data.suggestion import suggest_groups
 from mipgui.errors import InputError
 from tests.tables import cohort_of, features_of, real_cohort, shuffled, with_counts
 

@@ -9,7 +9,8 @@ import pandas as pd
 from mipgui.analyses.checks.check import Check
 from mipgui.analyses.confounders import READ_DEPTH, Confounder, association_p, difference_p, median_depths
 from mipgui.data.groups import Grouped
-from mipgui.data.labels import listed, value_codes, words_of
+from mipgui.data.labels import value_codes, words_of
+from mipgui.data.phrases import listed
 from mipgui.data.subjects import (
     AMPLE_UNITS,
     MIN_UNITS,

@@ -8,11 +8,11 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from mipgui.data.lineage import RANKS, Lineage
-from mipgui.data.readers import words
-from mipgui.data.readers.lineages import lineage_of, parse_lineage, split_lineage
-from mipgui.data.readers.numbers import is_number, with_point
+from mipgui.data.readers.cells import words
+from mipgui.data.readers.cells.lineages import lineage_of, parse_lineage, split_lineage
+from mipgui.data.readers.cells.numbers import is_number, with_point
+from mipgui.data.readers.cells.words import share
 from mipgui.data.readers.sheets import Counts
-from mipgui.data.readers.words import share
 
 # A heading and the cells under it.
 Column = tuple[str, list[str]]

@@ -7,8 +7,11 @@ from scipy.sparse import csr_array
 
 from mipgui.data.cohort import Unit
 from mipgui.data.lineage import Lineage
-from mipgui.data.readers.grid import Grid
+from mipgui.data.readers.cells.grid import Grid
 from mipgui.errors import InputError
+
+# The first row of the grid that a file of sequences becomes.
+FASTA_HEADER = ("Feature ID", "Sequence", "Description")
 
 
 class NotNeeded(InputError):

@@ -2,7 +2,8 @@
 
 import pytest
 
-from mipgui.data.load import describe, examine
+from mipgui.data.description import describe
+from mipgui.data.load import examine
 from mipgui.errors import InputError
 from tests.data.readers.cohorts import CELLS, TABLE, biom_hdf5, cells, column, workbook
 

@@ -5,8 +5,9 @@ from itertools import permutations
 
 import pytest
 
-from mipgui.data.load import describe, describe_text, examine, load_cohort
-from mipgui.data.readers.lineages import parse_lineage
+from mipgui.data.description import describe, describe_text
+from mipgui.data.load import examine, load_cohort
+from mipgui.data.readers.cells.lineages import parse_lineage
 from mipgui.data.reading import FileReading, Reading
 from mipgui.errors import InputError
 from tests.data.readers.cohorts import CELLS, TABLE, cells, column, workbook

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mipgui.data.load import describe
+from mipgui.data.description import describe
 from mipgui.errors import InputError
 from tests.data.readers.cohorts import cells, column
 

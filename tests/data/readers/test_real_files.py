@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from mipgui.data.load import describe, examine, load_cohort
+from mipgui.data.description import describe
+from mipgui.data.load import examine, load_cohort
 
 
 def test_every_file_gives_its_expected_sizes(shared):

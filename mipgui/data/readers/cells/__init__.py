@@ -1,0 +1,1 @@
+"""A grid of text cells, and what the text of a cell says."""

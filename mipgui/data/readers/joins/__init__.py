@@ -1,0 +1,1 @@
+"""From the tables of several files to one cohort."""

@@ -1,0 +1,165 @@
+"""Several count tables as one, and what becomes of an id that is used twice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from mipgui.data.lineage import Lineage
+from mipgui.data.phrases import counted, quoted
+from mipgui.data.readers import limits
+from mipgui.data.readers.cells import words
+from mipgui.data.readers.sheets import Counts
+from mipgui.errors import InputError, blaming
+
+# The metadata column that tells which renamed samples were one, named so that folds never split them.
+ORIGINAL_ID = "subject (original id)"
+
+
+class RepeatedIds(InputError):
+    """Ids are used twice, and the user has not said what to do."""
+
+    def __init__(self, kind: str, ids: Sequence[str]) -> None:
+        super().__init__(
+            f"{counted(len(ids), kind + ' id')} used more than once: {quoted(ids)}. Correct the file, "
+            'or choose what to do with repeated ids (duplicates = "rename", "sum" or "drop").'
+        )
+        self.ids = tuple(ids)
+
+
+def repeated(ids: Sequence[str]) -> list[str]:
+    return sorted(name for name, uses in Counter(ids).items() if uses > 1)
+
+
+def merge_tables(tables: Mapping[str, Counts], duplicates: str, notes: list[str]) -> Counts:
+    """The samples of all the tables, with features joined by id. Sample ids may still repeat."""
+    for name, table in tables.items():
+        with blaming(name):
+            _settle_features(name, table, duplicates, notes)
+    if len(tables) == 1:
+        return next(iter(tables.values()))
+    where = quoted(tables)
+    units = {table.unit: name for name, table in tables.items()}
+    if len(units) > 1:
+        held = " but ".join(f"{name} holds {unit}" for unit, name in units.items())
+        raise InputError(f"{held}, so they cannot be joined. Leave one out, or export both the same way.")
+    about: dict[str, tuple[Lineage, str]] = {}
+    for table in tables.values():
+        for name, lineage, sequence in zip(table.ids, table.lineages, table.sequences, strict=True):
+            about[name] = _agreed(name, about.get(name, (lineage, sequence)), (lineage, sequence), where)
+    position = {name: index for index, name in enumerate(about)}
+    samples = [sample for table in tables.values() for sample in table.samples]
+    with blaming(where):
+        limits.check(len(samples), limits.SAMPLES, "samples")
+        limits.check(len(about), limits.FEATURES, "features")
+    matrix = vstack(
+        [
+            table.matrix @ _summing([position[name] for name in table.ids], len(about))
+            for table in tables.values()
+        ],
+        format="csr",
+    )
+    everywhere = set.intersection(*(set(table.ids) for table in tables.values()))
+    notes.append(
+        f"{where} were joined by feature id; {len(everywhere):,} of {len(about):,} are in all of them."
+    )
+    if words.share(words.is_numbered, list(about)) > 0.5:
+        notes.append("Ids such as ASV1 name the same microbe in two tables only if one analysis made both.")
+    metadata = pd.concat([table.metadata for table in tables.values()], ignore_index=True).fillna("")
+    lineages, sequences = map(list, zip(*about.values(), strict=True))
+    return Counts(matrix, samples, list(about), lineages, sequences, metadata, next(iter(units)))
+
+
+def _agreed(
+    name: str, one: tuple[Lineage, str], other: tuple[Lineage, str], where: str
+) -> tuple[Lineage, str]:
+    lineages = zip(one[0].names, other[0].names, strict=True)
+    differs = any(a and b and a != b for a, b in (*lineages, (one[1], other[1])))
+    if differs and words.is_numbered(name):
+        raise InputError(
+            f"{where}: '{name}' is a different microbe in each table, so they cannot be joined by id. "
+            "Merge the runs in your pipeline, or add each as a cohort of its own."
+        )
+    return max(one[0], other[0], key=lambda lineage: (lineage.depth, lineage)), max(one[1], other[1])
+
+
+def _summing(targets: list[int], width: int) -> csr_array:
+    """(sources, targets) which adds each source into its target."""
+    return csr_array((np.ones(len(targets)), (np.arange(len(targets)), targets)), shape=(len(targets), width))
+
+
+def _settle_features(name: str, table: Counts, duplicates: str, notes: list[str]) -> None:
+    twice = repeated(table.ids)
+    if not twice:
+        return
+    # Two OTUs can rightly have the same taxon for a name.
+    taxa = words.share(lambda each: words.is_lineage(each) or words.is_taxon(each), table.ids) >= 0.3
+    if duplicates == "refuse" and not taxa:
+        raise RepeatedIds("feature", twice)
+    how = "rename" if duplicates == "refuse" else duplicates
+    matrix, ids, sources = _settled(table.matrix.T.tocsr(), table.ids, how)
+    table.keep_features(sources)
+    table.matrix, table.ids = matrix.T.tocsr(), ids
+    notes.append(f"{name}: {_done(how, 'feature', twice)}")
+
+
+def settle_samples(where: str, table: Counts, duplicates: str, notes: list[str]) -> None:
+    """Make the sample ids different, as the user chose."""
+    twice = repeated(table.samples)
+    if not twice:
+        return
+    if duplicates == "refuse":
+        raise RepeatedIds("sample", twice)
+    if duplicates == "sum" and table.unit != "counts":
+        raise InputError(f"The {table.unit} of repeated samples cannot be added up. Keep each, or drop them.")
+    metadata = table.metadata
+    if duplicates == "rename":
+        metadata = metadata.assign(**{ORIGINAL_ID: table.samples})
+    elif duplicates == "sum":
+        metadata = agreed_cells(metadata.set_axis(table.samples)).loc[table.samples]
+    table.matrix, table.samples, sources = _settled(table.matrix, table.samples, duplicates)
+    table.metadata = metadata.iloc[sources]
+    notes.append(f"{where}: {_done(duplicates, 'sample', twice)}")
+
+
+def agreed_cells(frame: pd.DataFrame) -> pd.DataFrame:
+    """One row for each id in the index; a cell is empty where that id's rows disagree."""
+    rows = defaultdict(list)
+    for name, cells in zip(frame.index, frame.to_numpy().tolist(), strict=True):
+        rows[name].append(cells)
+    values = [[set(cells) - {""} for cells in zip(*each, strict=True)] for each in rows.values()]
+    agreed = [[cell.pop() if len(cell) == 1 else "" for cell in row] for row in values]
+    return pd.DataFrame(agreed, index=list(rows), columns=frame.columns, dtype=object)
+
+
+def _done(how: str, kind: str, ids: list[str]) -> str:
+    done = {"rename": "kept apart and numbered", "sum": "added up", "drop": "left out"}[how]
+    return f"Repeated {kind} ids were {done}: {quoted(ids)}."
+
+
+def _settled(matrix: csr_array, ids: list[str], how: str) -> tuple[csr_array, list[str], list[int]]:
+    """Rows with different ids, and for each a row that it came from."""
+    rows = defaultdict(list)
+    for row, name in enumerate(ids):
+        rows[name].append(row)
+    if how == "sum":
+        position = {name: index for index, name in enumerate(rows)}
+        summed = _summing([position[name] for name in ids], len(rows)).T @ matrix
+        return summed.tocsr(), list(rows), [each[0] for each in rows.values()]
+    if how == "drop":
+        kept = [each[0] for each in rows.values() if len(each) == 1]
+        if not kept:
+            raise InputError("Every id is repeated, so none would be left. Leave out one of the files.")
+        return matrix[kept], [ids[row] for row in kept], kept
+    renamed, totals = list(ids), matrix.sum(axis=1)
+    for name, each in rows.items():
+        if len(each) > 1:
+            # Numbered by size, so that the order of the files does not matter.
+            labels = (
+                label for number in range(1, len(ids) + 2) if (label := f"{name} ({number})") not in rows
+            )
+            for row, label in zip(sorted(each, key=lambda row: -totals[row]), labels, strict=False):
+                renamed[row] = label
+    return matrix, renamed, list(range(len(ids)))

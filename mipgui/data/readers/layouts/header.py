@@ -1,0 +1,157 @@
+"""A grid as it was saved, cut down to its header and the rows under it."""
+
+import numpy as np
+
+from mipgui.data.phrases import quoted
+from mipgui.data.readers.cells import words
+from mipgui.data.readers.cells.grid import ABSENT, NUMBER, Grid
+from mipgui.errors import InputError
+
+_ROWS_SEARCHED = 60
+
+
+def without_gaps(grid: Grid) -> Grid:
+    """Without empty rows."""
+    grid = grid.rows(np.flatnonzero(grid.filled))
+    if not grid.shape[0]:
+        raise InputError("It is empty. Download or export it again.")
+    return grid
+
+
+def tidy(grid: Grid, notes: list[str]) -> Grid:
+    """The table with its header in row 0, and without titles, comments, footnotes and empty columns."""
+    top = _header_row(grid)
+    if above := [cell for row in range(top) if grid.filled[row] > 1 for cell in grid.row(row) if cell]:
+        notes.append(f"The text above the header was left out: {quoted(above, 3)}.")
+    grid = _without_remarks(grid.rows(slice(top, None)), notes)
+    if grid.shape[0] == 1:
+        raise InputError("It has one line and nothing under it. Download or export the whole table again.")
+    used = np.flatnonzero(grid.turned.filled)
+    grid = grid if len(used) == grid.shape[1] else grid.columns(used)
+    header, body = grid.row(0), grid.rows(slice(1, None))
+    if _is_one_short(grid, body):
+        return body.below(["", *header[:-1]])
+    if _is_first_record(header, body):
+        return with_numbered_header(grid)
+    _refuse_long_lines(grid, body)
+    return grid
+
+
+def _refuse_long_lines(grid: Grid, body: Grid) -> None:
+    """A stray delimiter moves the rest of its line under the wrong headings."""
+    width = grid.shape[1] - grid.tally[0, ABSENT]
+    if width == grid.shape[1]:
+        return
+    long = np.flatnonzero(body.columns(slice(width, None)).filled)
+    if len(long) <= body.shape[0] / 2 and not any(map(words.is_lineage, body.row(long[0]))):
+        raise InputError(
+            f"The line of {quoted([body.row(long[0])[0]])} has more cells than the header. "
+            "Remove the stray separator, or put the cell that holds it in quotation marks."
+        )
+
+
+def with_numbered_header(grid: Grid) -> Grid:
+    return grid.below([f"Column {number + 1}" for number in range(grid.shape[1])])
+
+
+def _header_row(grid: Grid) -> int:
+    """The first row that is about as full as the rows that follow."""
+    filled = grid.filled[: 2 * _ROWS_SEARCHED]
+    for row in range(min(_ROWS_SEARCHED, len(filled) - 1)):
+        cells, following = grid.row(row), grid.row(row + 1)
+        usual = np.percentile(filled[row + 1 :], 75, method="higher")
+        if filled[row] == 1 and usual > 1:
+            fits = usual == 2 and not cells[0].startswith("#") and _starts_records(grid, row + 1, cells)
+        elif cells[0].startswith("#"):
+            # Of several lines that start with #, the header is the last before the data or their types.
+            comment = cells[0].startswith("# ") and _is_text(following[1:]) and filled[row + 1] >= filled[row]
+            fits = filled[row] >= 0.8 * usual and not (comment and not _names_ids(cells[0]))
+        else:
+            fits = filled[row] > 0.6 * usual and not _is_caption(cells, following)
+        if fits:
+            return row
+    return 0
+
+
+def _names_ids(heading: str) -> bool:
+    return words.heads_samples(heading) or words.heads_features(heading)
+
+
+def _is_text(cells: list[str]) -> bool:
+    return words.share(words.has_letters, cells) == 1
+
+
+def _is_caption(cells: list[str], following: list[str]) -> bool:
+    """Whether a row such as "Exported by, Ann" stands above a header that is fuller than it."""
+    fuller = sum(map(bool, following)) > sum(map(bool, cells))
+    return fuller and _names_ids(following[0]) and not cells[-1] and not _names_ids(cells[0])
+
+
+def _starts_records(grid: Grid, row: int, above: list[str]) -> bool:
+    """In a table of two columns, whether the lone cell above ``row`` is a heading and not a title."""
+    if not above[0]:
+        return True
+    values = [cell for cell in grid.column(1)[row:] if cell]
+    is_value = bool(values) and (not words.has_letters(values[0]) or values[0] in values[1:])
+    return is_value and " " not in above[0]
+
+
+def _without_remarks(grid: Grid, notes: list[str]) -> Grid:
+    firsts, filled = grid.column(0), grid.filled
+    kept = [
+        row
+        for row, first in enumerate(firsts)
+        if not (row and first.startswith("#") and (_is_comment(first) or filled[row] == 1))
+    ]
+    footnotes = []
+    while (
+        len(kept) > 2
+        and filled[kept[-1]] == 1 < filled[kept[1:]].max()
+        and _is_prose(firsts[kept[-1]], firsts)
+    ):
+        footnotes.append(firsts[kept.pop()])
+    if footnotes:
+        notes.append(f"The text under the table was left out: {quoted(reversed(footnotes))}.")
+    return grid if len(kept) == len(firsts) else grid.rows(kept)
+
+
+def _is_comment(first: str) -> bool:
+    return first.lower().startswith(("#q2:", "#sk:", "# ")) or first.count(" ") > 3
+
+
+def _is_prose(cell: str, ids: list[str]) -> bool:
+    return cell.count(" ") > np.median([each.count(" ") for each in ids[:200]]) and not words.is_taxon(cell)
+
+
+def _is_one_short(grid: Grid, body: Grid) -> bool:
+    """Whether the header lacks a cell over the row names, as R writes it."""
+    header, lacking = grid.row(0), grid.tally[0, ABSENT]
+    if header[-1] or not header[0] or (body.tally[:, ABSENT] > 0).mean() >= 0.5:
+        return False
+    if lacking:
+        return lacking == 1 and not (_names_ids(header[0]) and _is_text(body.column(body.shape[1] - 1)[:50]))
+    # Opened in a spreadsheet and saved again, the missing cell becomes an empty one at the end.
+    ranks = sum(words.rank_of(heading) is not None for heading in header)
+    last_is_counts = body.column_tally[-1, NUMBER] == body.shape[0]
+    return all(header[:-1]) and (
+        (words.rank_of(header[0]) == 0 and ranks > 2) or (last_is_counts and _alike(header))
+    )
+
+
+def _alike(header: list[str]) -> bool:
+    """Whether the first heading is one more of the ids that follow it."""
+    return (
+        len(header) > 2
+        and not _names_ids(header[0])
+        and (words.is_feature_id(header[0]) or words.has_digit(header[0]))
+    )
+
+
+def _is_first_record(header: list[str], body: Grid) -> bool:
+    """Whether there is no header: a cell of the first row is a lineage, like the cells under it."""
+    return any(
+        (words.is_lineage(cell) or words.is_kingdom(cell) or words.is_remainder(cell))
+        and words.share(lambda each: words.is_lineage(each) or words.is_kingdom(each), body.column(index))
+        > 0.5
+        for index, cell in enumerate(header[:4])
+    )
