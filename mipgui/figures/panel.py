@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -60,9 +61,10 @@ def draw_heat_map(
     order, controls = np.argsort(is_case, kind="stable"), int((~is_case).sum())
     figure = new_figure(theme, max(rows_height(len(names), 0.8), 2.2), heading)
     axes = add_axes(figure, theme, x="Samples")
-    scale = LogNorm(FLOOR, max(percentages.max(), 10 * FLOOR))
-    shades = np.maximum(percentages[:, order], FLOOR)
-    image = axes.imshow(shades, cmap=theme.ramp, norm=scale, aspect="auto", interpolation="none")
+    scale = ScalarMappable(LogNorm(FLOOR, max(percentages.max(), 10 * FLOOR)), theme.ramp)
+    # Given numbers, matplotlib would take the log of every pixel, not of every cell.
+    shades = scale.to_rgba(np.maximum(percentages[:, order], FLOOR), bytes=True)
+    image = axes.imshow(shades, aspect="auto", interpolation="none")
     label_cells(image, names, [samples[column] for column in order])
     edges = (-0.5, controls - 0.5, len(samples) - 0.5)
     axes.axvline(edges[1], color=theme.text, linewidth=1)
@@ -78,7 +80,7 @@ def draw_heat_map(
     axes.set_ylim(len(names) - 0.5 + 0.25 * min(len(names) / 6, 1), -0.5)
     shrink = min(1.0, 12 / len(names))
     bar = add_colour_bar(
-        axes, theme, image, "% of the sample's reads", shrink=shrink, format=FuncFormatter(plain_number)
+        axes, theme, scale, "% of the sample's reads", shrink=shrink, format=FuncFormatter(plain_number)
     )
     bar.ax.yaxis.set_minor_locator(NullLocator())
     add_legend(figure, theme, swatches({theme.control: groups[1], theme.case: groups[0]}))

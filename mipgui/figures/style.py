@@ -42,7 +42,6 @@ matplotlib.rcParams.update(
         "axes.spines.right": False,
         "axes.axisbelow": True,
         "axes.titley": 1.0,  # This spares a search for the title's place at every draw.
-        "image.interpolation_stage": "rgba",  # Colouring a heat map's cells is quicker than its pixels.
         "axes.formatter.useoffset": False,
         "xtick.major.size": 3,
         "ytick.major.size": 3,
