@@ -49,14 +49,25 @@ def add_files(parser: ArgumentParser) -> None:
 def reading_of(args: Namespace) -> Reading:
     """What the flags of ``add_files`` say. A list of names is separated by commas."""
     files: dict[str, FileReading] = {}
-    for path, setting in args.read:
-        name, (key, _, text) = Path(path).name, setting.partition("=")
+    for target, setting in args.read:
+        name, (key, _, text) = _key_of(target, args.files), setting.partition("=")
         default = getattr(FileReading, key, "")
         value: Any = text.split(",") if isinstance(default, tuple) else text
         if isinstance(default, bool):
             value = {"true": True, "false": False}.get(text.lower(), text)
         files[name] = with_values(files.get(name, FileReading()), {key: value}, f"--read {name}")
     return with_flags(Reading(files), args)
+
+
+def _key_of(target: str, paths: Sequence[Path]) -> str:
+    """The key in ``Reading.files`` of "file" or "file:sheet", where the file is given by path or by name."""
+    from mipgui.data.readers.joins.parts import file_names
+
+    # A colon in second place follows a drive's letter.
+    end = target.find(":", 2)
+    file, sheet = (target, "") if end < 0 else (target[:end], target[end:])
+    names = file_names(paths)
+    return names.get(Path(file), file if file in names.values() else Path(file).name) + sheet
 
 
 def add_csv_output(parser: ArgumentParser) -> None:

@@ -30,6 +30,22 @@ def test_a_reading_can_be_corrected_by_a_flag(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["total"] == 13
 
 
+def test_a_flag_corrects_one_of_two_files_of_the_same_name(tmp_path, capsys):
+    paths = [tmp_path / run / "t.csv" for run in ("one", "two")]
+    for path, header in zip(paths, ("id,a,b", "id,c,d"), strict=True):
+        path.parent.mkdir()
+        path.write_text(f"{header}\nASV1,1,2\nASV2,3,5\n")
+    assert main(["inspect", *map(str, paths), "--json", "--read", str(paths[1]), "role=ignore"]) == 0
+    assert [each["role"] for each in json.loads(capsys.readouterr().out)["files"]] == ["counts", "ignore"]
+
+
+def test_an_empty_file_gives_only_its_own_message(tmp_path, capsys, caplog):
+    (tmp_path / "t.csv").touch()
+    assert main(["inspect", str(tmp_path / "t.csv")]) == 2
+    assert capsys.readouterr().err.startswith("mipgui: t.csv: It is empty.")
+    assert not caplog.records
+
+
 def test_preprocess_by_sum_loses_no_reads(tmp_path):
     flags = ["--level", "genus", "--scale", "relative", "--min-prevalence", "0"]
     assert main(["preprocess", *FILES, "-o", str(tmp_path / "out.csv"), *flags]) == 0

@@ -12,6 +12,6 @@ The stages share:
 
 cells       the `Grid`, and what a cell's text says: a number, an id, a heading, a lineage or a microbe
 sheets      what a format hands back
-annotation  the lineages and sequences in columns of text
+annotation  the lineages, sequences and metadata in columns of text
 limits      the sizes past which a file is refused
 """

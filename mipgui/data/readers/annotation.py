@@ -1,4 +1,4 @@
-"""The lineages and sequences in columns of text, wherever those columns came from."""
+"""The lineages, sequences and metadata in columns of text, wherever those columns came from."""
 
 import re
 from collections.abc import Sequence
@@ -163,8 +163,9 @@ def _rank_of_taxa(names: list[str]) -> str:
     return "genus"
 
 
-def with_points(cells: list[str], decimal: str, delimiter: str) -> list[str]:
-    """A column of numbers with decimal or thousands commas as plain numbers; any other column as it is."""
+def metadata_cells(cells: list[str], decimal: str, delimiter: str) -> list[str]:
+    """A column without a spreadsheet's errors, and, if it holds numbers, with them written plainly."""
+    cells = ["" if cell in words.SPREADSHEET_ERRORS else cell for cell in cells]
     filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
     if not any("," in cell for cell in filled):
         return cells

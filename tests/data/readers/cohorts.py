@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 TABLE = "OTU ID,A,B,C / OTU1,5,0,3 / OTU2,10,2,0"
 CELLS = {"A": {"OTU1": 5, "OTU2": 10}, "B": {"OTU1": 0, "OTU2": 2}, "C": {"OTU1": 3, "OTU2": 0}}
+_ERRORS = {"=1/0": "#DIV/0!", "=NA()": "#N/A"}
 
 
 def cells(cohort):
@@ -32,6 +33,9 @@ def workbook(**sheets):
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
+                for at, cell in enumerate(row):
+                    if cell in _ERRORS:
+                        sheet.write_formula(number, at, cell, value=_ERRORS[cell])
     return data.getvalue()
 
 

@@ -1,4 +1,5 @@
-# Writes phyloseq.rds and workspace.RData. It needs Biostrings, and declares phyloseq's slots itself.
+# Writes phyloseq.rds, workspace.RData and runs.rds.
+# It needs Biostrings, and declares phyloseq's slots itself.
 suppressMessages(library(Biostrings))
 setClass("otu_table", representation(taxa_are_rows = "logical"), contains = "matrix")
 setClass("sample_data", contains = "data.frame")
@@ -17,3 +18,6 @@ saveRDS(new("phyloseq", otu_table = new("otu_table", counts, taxa_are_rows = FAL
             phy_tree = NULL, refseq = sequences), "phyloseq.rds")
 increment <- function(x) x + 1
 save(counts, taxa, samples, increment, file = "workspace.RData", compress = "xz")
+
+run <- function(values, names) list(counts = matrix(values, 2, dimnames = list(c("OTU1", "OTU2"), names)))
+saveRDS(list(run(c(5, 10, 0, 2), c("A", "B")), run(c(3, 0), "C")), "runs.rds")

@@ -93,6 +93,7 @@ _RANK_HEADINGS = {
     "species": 6,
 }
 
+SPREADSHEET_ERRORS = frozenset({"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"})
 MISSING = frozenset({"na", "n/a", "nan", "#n/a", "null", "none", "nd", "n.d.", "-", "–", "—", "."})
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,14 @@ from mipgui.data.readers.sheets import Sheets
 from mipgui.errors import InputError
 
 _AXES = "sample", "observation"
+
+
+def is_json(text: str) -> bool:
+    return bool(re.match(r"\s*{", text))
+
+
+def is_hdf5(data: bytes) -> bool:
+    return data.startswith(b"\x89HDF")
 
 
 def read_biom_json(text: str) -> Sheets:

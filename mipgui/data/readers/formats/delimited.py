@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from mipgui.data.readers import limits
 from mipgui.data.readers.cells.grid import NUMBER, Grid, new_vocabulary
+from mipgui.data.readers.sheets import Sheets
 from mipgui.errors import InputError
 
 _DELIMITERS = "\t,;| "
@@ -21,18 +22,23 @@ _ZERO = re.compile(r"0[.,]0+(?:e\+00)?")
 # A number of this many characters is seldom written twice.
 _SHORTEST_FRACTION, _LONGEST_FRACTION = 9, 26
 _IN_A_FRACTION = np.isin(np.arange(256), list(b"0123456789.e-+\0"))
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _LINE = re.compile(r"[^\n]+")
 
 
-def read_delimited(text: str) -> Grid:
-    """The cells of a text whose lines end in a line feed."""
+def is_text(text: str) -> bool:
+    """Any text passes for a table, so this format is tried last."""
+    return not _CONTROL.search(text, 0, 4096)
+
+
+def read_delimited(text: str) -> Sheets:
     lines = [line[0] for line in islice(_LINE.finditer(text), _LINES_TRIED)]
     delimiter = _delimiter([line for line in lines if line.strip()])
     ending = lines[-1].split(delimiter)
     zero = max(sorted({"0", *filter(_ZERO.fullmatch, ending)}), key=ending.count)
     if delimiter != " " and not _needs_quotes(text, delimiter):
-        return _read_unquoted(text, delimiter, zero)
-    return Grid.of_rows(_quoted_rows(text, delimiter), delimiter, zero)
+        return {"": _read_unquoted(text, delimiter, zero)}
+    return {"": Grid.of_rows(_quoted_rows(text, delimiter), delimiter, zero)}
 
 
 def _delimiter(lines: list[str]) -> str:

@@ -1,11 +1,17 @@
 """FASTA files, as a grid of ids, sequences and descriptions."""
 
+import re
+
 from mipgui.data.readers import limits
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.sheets import FASTA_HEADER, Sheets
 from mipgui.errors import InputError
 
 _ALIGNMENT = str.maketrans("", "", "-. \t\n")
+
+
+def is_fasta(text: str) -> bool:
+    return bool(re.match(r"\s*>", text))
 
 
 def read_fasta(text: str) -> Sheets:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from mipgui.data.readers import limits
 from mipgui.data.readers.annotation import Column, annotated_counts
 from mipgui.data.readers.cells.grid import Grid, cell_texts, trimmed
-from mipgui.data.readers.sheets import Counts, Sheets
+from mipgui.data.readers.sheets import Counts, Sheets, distinct_names
 from mipgui.errors import InputError
 
 _LATIN_1_FLAG = 4
@@ -17,36 +17,45 @@ _LATIN_1_FLAG = 4
 _BASES = bytes.maketrans(bytes(range(1, 16)), b"ACMGRSVTWYHKDBN")
 
 
+def is_r(data: bytes) -> bool:
+    return data.startswith((b"X\n\x00\x00", b"RDX2\n", b"RDX3\n"))
+
+
 def read_r(data: bytes) -> Sheets:
     # The library takes a third of a second to import.
     from mipgui.data.readers.formats.r_parser import parse_r
 
-    sheets = dict(_tables("", parse_r(data)))
-    if not sheets:
+    found = list(_tables((), parse_r(data)))
+    if not found:
         raise InputError(
             "It holds no matrix, data frame or phyloseq object. Save one of those with saveRDS(), "
             "or write the table with write.csv()."
         )
-    return sheets
+    places, tables = zip(*found, strict=True)
+    return dict(zip(distinct_names(places), tables, strict=True))
 
 
-def _tables(name: str, node: Any) -> Iterator[tuple[str, Grid | Counts]]:
+def _tables(place: tuple[str, ...], node: Any) -> Iterator[tuple[tuple[str, ...], Grid | Counts]]:
+    """Each table within an object, after the names of the lists that lead to it."""
     node = _resolved(node)
     kind, attributes = node.info.type.name, _attributes(node)
     if "otu_table" in attributes:
-        yield name, _phyloseq(attributes)
+        yield place, _phyloseq(attributes)
     elif "taxa_are_rows" in attributes:
-        yield name, _phyloseq({"otu_table": node})
+        yield place, _phyloseq({"otu_table": node})
     elif "row.names" in attributes or "dimnames" in attributes:
         names, columns = _columns(node)
         rows = zip(names, *(cells for _, cells in columns), strict=True)
-        yield name, Grid.of_rows([["", *(heading for heading, _ in columns)], *rows])
+        yield place, Grid.of_rows([["", *(heading for heading, _ in columns)], *rows])
     elif kind == "LIST":
         for key, each in _pairs(node).items():
-            yield from _tables(key, each)
+            yield from _tables((*place, key), each)
     elif kind == "VEC" and "names" in attributes:
         for key, each in zip(_texts(attributes["names"]), node.value, strict=True):
-            yield from _tables(key, each)
+            yield from _tables((*place, key), each)
+    elif kind == "VEC" and not place:
+        for number, each in enumerate(node.value, start=1):
+            yield from _tables((str(number),), each)
 
 
 def _phyloseq(slots: dict[str, Any]) -> Counts:

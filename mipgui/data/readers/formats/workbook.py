@@ -2,19 +2,29 @@
 
 import io
 import re
-import zipfile
 from typing import Any
+from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, CellError, CellErrorType, SheetTypeEnum
 
 from mipgui.data.readers import limits
 from mipgui.data.readers.cells.grid import Grid, cell_texts
+from mipgui.data.readers.formats.archives import is_zip
 from mipgui.data.readers.sheets import Sheets
 
+_XLS = b"\xd0\xcf\x11\xe0"
 _EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 
 
+def is_workbook(data: bytes) -> bool:
+    if is_zip(data):
+        return any(name.split("/")[0] in ("xl", "mimetype") for name in ZipFile(io.BytesIO(data)).namelist())
+    return data.startswith(_XLS)
+
+
 def read_workbook(data: bytes) -> Sheets:
+    if is_zip(data):
+        _check_extents(ZipFile(io.BytesIO(data)))
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     # OpenDocument files, which have no merged ranges to give, start with this member.
     is_open_document = data[30:38] == b"mimetype"
@@ -22,10 +32,20 @@ def read_workbook(data: bytes) -> Sheets:
     for entry in book.sheets_metadata:
         if entry.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(entry.name, load_merged_cells=not is_open_document)
-            if rows := sheet.to_python(skip_empty_area=False):
+            if rows := sheet.to_python(skip_empty_area=False, preserve_errors=True):
+                _spell_errors(rows)
                 _fill_merged(rows, [] if is_open_document else sheet.merged_cell_ranges or [])
                 sheets[entry.name] = Grid.of_rows(map(cell_texts, rows))
     return sheets
+
+
+def _spell_errors(rows: list[list[Any]]) -> None:
+    """#N/A is a lookup that found nothing, as good as an empty cell. #REF! must not pass for no reads."""
+    for row in rows:
+        if CellError in map(type, row):
+            for at, cell in enumerate(row):
+                if isinstance(cell, CellError):
+                    row[at] = "" if cell.type == CellErrorType.NA else cell.value
 
 
 def _fill_merged(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
@@ -38,7 +58,7 @@ def _fill_merged(rows: list[list[Any]], ranges: list[tuple[tuple[int, int], tupl
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
 
 
-def check_extents(archive: zipfile.ZipFile) -> None:
+def _check_extents(archive: ZipFile) -> None:
     """Refuse a sheet with a stray cell far from the rest, before room is made for all that lies between."""
     for name in archive.namelist():
         if name.startswith("xl/worksheets/"):

@@ -1,7 +1,6 @@
 """Each file, or each sheet of it, and what has been decided about it."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,7 +9,7 @@ from pathlib import Path
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.formats.files import read_bytes, read_sheets
 from mipgui.data.readers.layouts.header import without_gaps
-from mipgui.data.readers.sheets import Counts, NotNeeded
+from mipgui.data.readers.sheets import Counts, NotNeeded, distinct_names
 from mipgui.data.reading import FileReading, Reading
 from mipgui.errors import InputError
 
@@ -63,10 +62,13 @@ class Part:
 
 def open_parts(paths: Sequence[Path], reading: Reading) -> list[Part]:
     """A part for every table in the files, and for every file that could not be read."""
-    paths = list(dict.fromkeys(map(Path, paths)))
-    uses = Counter(path.name for path in paths)
-    names = (path.name if uses[path.name] == 1 else f"{path.parent.name}/{path.name}" for path in paths)
-    return [part for path, name in zip(paths, names, strict=True) for part in _open(path, name, reading)]
+    return [part for path, name in file_names(paths).items() for part in _open(path, name, reading)]
+
+
+def file_names(paths: Sequence[Path]) -> dict[Path, str]:
+    """Each different file's key in ``Reading.files``: its name, after folders where another shares that."""
+    given = {path.absolute().parts: path for path in map(Path, paths)}
+    return dict(zip(given.values(), distinct_names(list(given)), strict=True))
 
 
 def pending(parts: list[Part]) -> list[Part]:
@@ -90,11 +92,13 @@ def _open(path: Path, name: str, reading: Reading) -> list[Part]:
             several = len(sheets) > 1
             part = Part(f"{name}:{title}" if several else name, path, own, own, whole.sha256, several)
             with part.attempt(optional=True):
-                if isinstance(sheet, Counts):
+                if own.role == "ignore":
+                    part.leave_out("")
+                elif isinstance(sheet, NotNeeded):
+                    part.leave_out(str(sheet))
+                elif isinstance(sheet, Counts):
                     part.counts = sheet
                 else:
                     part.grid = without_gaps(sheet)
-            if own.role == "ignore":
-                part.leave_out("")
             parts.append(part)
     return parts or [whole]

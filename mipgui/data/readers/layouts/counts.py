@@ -9,13 +9,13 @@ from scipy.sparse import csr_array
 from mipgui.data.cohort import Unit
 from mipgui.data.phrases import quoted, short
 from mipgui.data.readers import limits
-from mipgui.data.readers.annotation import annotated_counts, lineages_in, with_points
+from mipgui.data.readers.annotation import annotated_counts, lineages_in, metadata_cells
 from mipgui.data.readers.cells import words
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.cells.numbers import is_number
 from mipgui.data.readers.layouts.axes import Axis, block_of, find_axes
 from mipgui.data.readers.layouts.orientation import KnownIds, has_samples_in_rows
-from mipgui.data.readers.layouts.separation import not_features, not_samples
+from mipgui.data.readers.layouts.separation import in_series, not_features, not_samples
 from mipgui.data.readers.layouts.stacked import unstack
 from mipgui.data.readers.layouts.values import decimal_of, exact_values, rough_values
 from mipgui.data.readers.sheets import Counts, NotNeeded
@@ -30,8 +30,9 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     if unknown := set(reading.annotation + reading.not_annotation) - {*rows.names, *columns.names}:
         raise InputError(f"It has no row or column called {quoted(sorted(unknown))}. Check the spelling.")
     corner = columns.names[columns.id_line]
-    if words.is_feature_id(corner) and words.share(is_number, rows.ids) == 1:
-        raise InputError("Its rows have no ids. Export it again with the samples' names (row.names = TRUE).")
+    numbered = not reading.id_column and words.share(is_number, rows.ids) == 1
+    if numbered and _heads_counts(corner, columns.ids, known):
+        raise InputError("Its rows have no ids. Export it again with their names (row.names = TRUE).")
     rough = rough_values(block_of(rows, columns), reading)
     if reading.samples_in == "auto":
         beside = columns.beside(rows), rows.beside(columns)
@@ -49,7 +50,7 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
     matrix = exact_values(block, decimal, samples.ids, features.ids, reading, notes)
     heading = corner if not in_rows else rows.names[rows.id_line] if rows.id_line else ""
     metadata = [
-        (name, with_points(cells, decimal, grid.delimiter)) for name, cells in features.beside(samples)
+        (name, metadata_cells(cells, decimal, grid.delimiter)) for name, cells in features.beside(samples)
     ]
     table = annotated_counts(matrix, samples.ids, (heading, features.ids), metadata, samples.beside(features))
     table.notes = notes
@@ -61,6 +62,13 @@ def read_counts(grid: Grid, reading: FileReading, known: KnownIds) -> tuple[Coun
         annotation=tuple(dict.fromkeys([*reading.annotation, *aside])),
     )
     return table, decided
+
+
+def _heads_counts(corner: str, headings: list[str], known: KnownIds) -> bool:
+    """Whether the heading over the ids is one more feature or sample, like those beside it."""
+    if words.heads_row_numbers(corner):
+        return False
+    return words.is_feature_id(corner) or corner in known.samples or in_series([corner, *headings])[0]
 
 
 def _separate(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mipgui.data.lineage import Lineage
 from mipgui.data.phrases import counted
 from mipgui.data.readers import limits
-from mipgui.data.readers.annotation import Column, lineages_in, sequences_in, with_points
+from mipgui.data.readers.annotation import Column, lineages_in, metadata_cells, sequences_in
 from mipgui.data.readers.cells import words
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.cells.ids import bare_id, repairs_for
@@ -66,7 +66,7 @@ def read_records(
     if index and words.heads_row_numbers(columns[0][0]) and id_columns.counts_rows(columns[0][1]):
         del columns[0]
     columns = [
-        (name, with_points([cells[row] for row in kept], reading.decimal, grid.delimiter))
+        (name, metadata_cells([cells[row] for row in kept], reading.decimal, grid.delimiter))
         for name, cells in columns
     ]
     decided = replace(reading, id_column=heading, samples_in="columns" if turned else "rows")

@@ -21,7 +21,7 @@ _FEWEST_SORTED = 8
 
 def not_samples(ids: list[str], matrix: csr_array, known: Set[str]) -> np.ndarray:
     """(ids,) true where numbers describe the features. Samples may be called anything."""
-    unsure = ~(_each(known.__contains__, ids) | _in_series(ids))
+    unsure = ~(_each(known.__contains__, ids) | in_series(ids))
     found = unsure & _each(words.is_about_features, ids)
     unnumbered = unsure & _each(lambda name: not words.has_digit(name.replace("16S", "")), ids)
     if 0 < (unnumbered & ~found).sum() < (~found).sum() / 2:
@@ -45,7 +45,7 @@ def not_features(
     sure = _each(lambda name: name in known or words.is_feature_id(name), ids)
     if sure.all():
         return none, none
-    sure |= _in_series(ids)
+    sure |= in_series(ids)
     kinds = np.zeros(len(ids), dtype=int)
     kinds[~sure] = [kind_of_name(name) for name in compress(ids, ~sure)]
     found = ~sure & _each(words.is_about_samples, ids)
@@ -105,7 +105,7 @@ def _make(name: str) -> str:
     return re.sub(r"\d+", "0", name)
 
 
-def _in_series(ids: list[str]) -> np.ndarray:
+def in_series(ids: list[str]) -> np.ndarray:
     """True for F1, F2, F3 and so on, where most ids differ only in their numbers."""
     makes = [_make(name) for name in ids]
     common, number = Counter(makes).most_common(1)[0]
