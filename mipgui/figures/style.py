@@ -197,11 +197,12 @@ def rows_height(rows: int, around: float = 1.1) -> float:
 
 
 def shortened(name: str, width: int) -> str:
-    """One line of at most ``width`` characters. The end is kept, since it tells ASVs apart."""
+    """One line of at most ``width`` characters. The end is kept, since "(ASV 12)" tells names apart."""
     name = " ".join(name.split())
     if len(name) <= width:
         return name
-    end = width // 3
+    bracket = len(name) - name.rfind(" (")
+    end = bracket if bracket <= width // 2 else width // 3
     return f"{name[: width - end - 1]}…{name[-end:]}"
 
 

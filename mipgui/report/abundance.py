@@ -19,6 +19,7 @@ from mipgui.study.study import Study
 
 MOST_DRAWN = 50
 
+_AGREEMENT = {True: "yes", False: "no", None: "not found"}
 _CHOSEN_HERE = (
     "The features were chosen for differing in the discovery cohort, so they look better there than they are."
 )
@@ -82,10 +83,8 @@ def heat_map(study: Study, result: BiomarkersResult) -> FigureExhibit:
 
 def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
     """Each feature's level by group in every cohort, marking where its direction agrees."""
-    names, levels = (
-        [each.feature.name for each in result.panel],
-        [_levels(each) for each in _cohorts(study, result)],
-    )
+    names, cohorts = [each.feature.name for each in result.panel], _cohorts(study, result)
+    levels = [_levels(each) for each in cohorts]
     frames = [
         pd.DataFrame(
             {
@@ -93,7 +92,7 @@ def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
                 "Cohort": each.cohort,
                 "Cases, % of reads": each.cases,
                 "Controls, % of reads": each.controls,
-                "Same direction": [direction_text(agrees) for agrees in each.agrees] or "",
+                "Same direction": [_AGREEMENT[agrees] for agrees in each.agrees] or "",
             }
         )
         for each in levels
@@ -103,7 +102,7 @@ def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
         for e in levels
     ]
     heading = panel_stamp(study, result, [each.cohort for each in levels])
-    sides = {(each.samples.case_name, each.samples.control_name) for each in _cohorts(study, result)}
+    sides = {(each.samples.case_name, each.samples.control_name) for each in cohorts}
     groups = sides.pop() if len(sides) == 1 else ("Cases", "Controls")
     return FigureExhibit(
         key="transfer-abundance",
@@ -111,15 +110,11 @@ def every_cohort(study: Study, result: BiomarkersResult) -> FigureExhibit:
         caption=f"Each group's geometric mean of the percentage of reads, after adding {FLOOR:g}% so that "
         f"zeros count. The direction comes from the samples' ranks.{drawn_note(result)}",
         how_to_read="A tick marks a feature that is higher in the same group as in the discovery cohort. By "
-        "chance about half would be ticked, so trust those with a clear gap and a tick in every cohort. "
-        f"{_CHOSEN_HERE}",
+        "chance about half would be ticked, so a tick alone proves nothing: look for a clear gap, the same "
+        f"way round, in every cohort. {_CHOSEN_HERE}",
         numbers=pd.concat(frames, ignore_index=True),
         draw=partial(draw_group_levels, names[:MOST_DRAWN], drawn, groups, heading),
     )
-
-
-def direction_text(agrees: bool | None) -> str:
-    return {True: "yes", False: "no", None: "not found"}[agrees]
 
 
 def _cohorts(study: Study, result: BiomarkersResult) -> list[_Found]:

@@ -49,10 +49,15 @@ def group_sizes(study: Study, cohort: Grouped) -> str:
     cases = int(cohort.is_case.sum())
     role = "discovery" if cohort is study.grouped[0] else "test"
     return (
-        f"The {role} cohort {cohort_name(study, cohort.name)} had {counted(cases, 'case sample')} "
-        f"({cohort.case_name}), {counted(len(cohort.is_case) - cases, 'control sample')} "
-        f"({cohort.control_name}) and {counted(len(cohort.cohort.features), 'feature')}."
+        f"The {role} cohort {cohort_name(study, cohort.name)} had "
+        f"{_group_size(cases, 'case', cohort.case_name)}, "
+        f"{_group_size(len(cohort.is_case) - cases, 'control', cohort.control_name)} and "
+        f"{counted(len(cohort.cohort.features), 'feature')}."
     )
+
+
+def _group_size(samples: int, side: str, name: str) -> str:
+    return counted(samples, f"{side} sample") + f" ({name})" * (name.casefold().removesuffix("s") != side)
 
 
 def _cautions(study: Study, findings: list[_Finding]) -> str:
@@ -139,10 +144,8 @@ def _depth_figure(study: Study) -> FigureExhibit:
         for each in counted_in
         for sample, is_case, depth in zip(each.cohort.samples, each.is_case, each.cohort.depths, strict=True)
     ]
-    strips, heading = (
-        [depth_strip(each, each.name) for each in counted_in],
-        stamp(study, [e.name for e in counted_in]),
-    )
+    strips = [depth_strip(each, each.name) for each in counted_in]
+    heading = stamp(study, [each.name for each in counted_in])
     return FigureExhibit(
         key="data-depth",
         title="Read depth by group",

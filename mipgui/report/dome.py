@@ -40,10 +40,9 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
         "transfer" in study.results
     )
     yield "Splits", paragraph("Stratified cross-validation, with both groups in every fold.", tested)
-    linked = [f"{each.name}: {text}" for each in cohorts if (text := units_text(each))]
     yield (
         "Independence of the splits",
-        paragraph(*linked) or "No samples were linked, so each was taken as independent.",
+        paragraph(*map(units_text, cohorts)) or "No samples were linked, so each was taken as independent.",
     )
     yield (
         "Availability",
@@ -53,10 +52,14 @@ def _data(study: Study) -> Iterator[tuple[str, str]]:
 
 def _optimisation(study: Study) -> Iterator[tuple[str, str]]:
     classified, found = study.results.get("classify"), study.results.get("biomarkers")
-    headline = f"{capitalised(protocol.MODELS[classified.headline.classifier])}." if classified else ""
+    headline = ""
+    if classified:
+        model = classified.headline.classifier
+        headline = f"The headline classifier is {protocol.MODELS[model]}."
+        headline = paragraph(headline, protocol.RECOMMENDED_MODEL if model == "recommended" else "")
     yield (
         "Algorithm",
-        paragraph(headline, "The methods describe every model; all are established algorithms."),
+        paragraph(headline, "The methods describe every model; all are made of established algorithms."),
     )
     yield (
         "Inputs from other predictors",
@@ -71,25 +74,34 @@ def _optimisation(study: Study) -> Iterator[tuple[str, str]]:
         "Parameters",
         paragraph(
             "The recipe was picked from a comparison, and its AUC is corrected for that." if picked else "",
-            f"The models' settings are fixed and were not tuned by this run. {_YOURS} any other settings "
-            "that you tried.",
+            "The panel's size and the lasso's penalty were picked within each training fold."
+            if found and found.options.panel == "best-step"
+            else "The lasso's penalty was picked within each training fold." * bool(found),
+            f"No {'other ' * bool(picked or found)}setting was tuned by this run. {_YOURS} any settings that "
+            "you tried besides.",
         ),
     )
     chosen = (
-        f"REFS kept {len(found.panel):,} of {found.searched:,}, and was repeated in each training fold."
+        f"REFS kept {len(found.panel):,} of the {found.searched:,} searched, and was repeated in each "
+        "training fold."
         if found
         else ""
     )
     yield (
         "Features",
-        paragraph(f"{counted(len(study.grouped[0].cohort.features), 'feature')} were read.", chosen),
+        paragraph(
+            f"The discovery cohort had {counted(len(study.grouped[0].cohort.features), 'feature')}.", chosen
+        ),
     )
     yield (
         "Overfitting",
-        "Whatever is learned from data was learned within training folds, and judged on held-out samples.",
+        paragraph(
+            "Whatever is learned from data was learned from training samples, and judged on held-out ones.",
+            "The one exception is the same-sample AUC, which is marked as not evidence." if found else "",
+        ),
     )
     yield "Regularisation", "Linear classifiers are penalised, and forests average many trees."
-    yield "Configuration", "The study file at the end of this report holds every setting."
+    yield "Configuration", "The study file under “Rerun this study” holds every setting."
 
 
 def _model(study: Study) -> Iterator[tuple[str, str]]:
@@ -127,5 +139,5 @@ def _evaluation(study: Study) -> Iterator[tuple[str, str]]:
         *(["other preprocessing recipes"] if results.keys() & {"compare", "hfe"} else []),
     ]
     yield "Comparison", f"With {'; '.join(rivals)}." if rivals else "None."
-    yield "Confidence", statistics_text(study) or "Standard errors over the folds only."
+    yield "Confidence", statistics_text(study)
     yield "Raw results", "The exported tables hold the numbers behind every figure."

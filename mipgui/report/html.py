@@ -8,7 +8,7 @@ from PIL import Image
 
 from mipgui.locations import resource
 from mipgui.report.document import Document
-from mipgui.report.export import DPI
+from mipgui.report.rendering import DPI
 
 _PIXELS_PER_INCH = 116
 

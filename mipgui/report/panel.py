@@ -11,7 +11,7 @@ from mipgui.analyses.performance import Samples
 from mipgui.errors import InputError
 from mipgui.files import write_atomically
 from mipgui.report.export import write_csv
-from mipgui.report.phrases import UNCONFIRMED, simulated_cohorts
+from mipgui.report.phrases import UNCONFIRMED, as_unconfirmed, simulated_cohorts
 from mipgui.study.study import Study
 
 WIDE_COLUMNS = ("Lineage", "Id", "Sequence")
@@ -28,7 +28,7 @@ def name_column(result: BiomarkersResult) -> str:
 
 def titled(result: BiomarkersResult, title: str) -> str:
     """The title of a figure or table of the panel."""
-    return title if is_confirmed(result) else f"{UNCONFIRMED}: {title[0].lower()}{title[1:]}"
+    return title if is_confirmed(result) else as_unconfirmed(title)
 
 
 def higher_in(samples: Samples, higher_in_cases: bool) -> str:

@@ -28,8 +28,8 @@ from reportlab.platypus import (
 
 from mipgui.figures.style import LIGHT, shortened
 from mipgui.report.document import Chapter, Document, Item
-from mipgui.report.export import DPI
 from mipgui.report.pdf_picture import Picture
+from mipgui.report.rendering import DPI
 
 _MARGIN = 50
 _WIDTH = A4[0] - 2 * _MARGIN - 12

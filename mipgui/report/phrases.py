@@ -16,9 +16,9 @@ SIMULATED_ORIGIN = "Simulated by mipgui"
 
 _STAMPS = {"no_signal": "No reliable signal", "too_few": "Too few samples", "confounded": "Confounded"}
 _BASELINES = {
-    "K-best": "the far simpler K-best method",
-    "All features": "using all features",
-    "Random": "a random panel",
+    "K-best": "the features that differ most one at a time (K-best)",
+    "All features": "all features together",
+    "Random": "randomly drawn features",
 }
 
 
@@ -42,6 +42,11 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def as_unconfirmed(title: str) -> str:
+    """The title of a figure or table of features that no signal supports."""
+    return f"{UNCONFIRMED}: {title[0].lower()}{title[1:]}"
+
+
 def classifier_name(classifier: str) -> str:
     """As in the middle of a sentence: "the linear SVM", "XGBoost"."""
     name = CLASSIFIERS[classifier]
@@ -55,9 +60,10 @@ def interval_text(estimate: Estimate) -> str:
 
 
 def auc_text(estimate: Estimate, band: str = "") -> str:
-    """Such as "0.84 (95% interval 0.75 to 0.90; very good)"."""
+    """Such as "0.84 (95% interval 0.75 to 0.90; rated very good)"."""
     digits = 3 if band and band != band_of(round(estimate.auc, 2)) else 2
-    return f"{estimate.auc:.{digits}f} (95% interval {interval_text(estimate)}{'; ' + band if band else ''})"
+    rating = f"; rated {band}" if band else ""
+    return f"{estimate.auc:.{digits}f} (95% interval {interval_text(estimate)}{rating})"
 
 
 def simulated_cohorts(study: Study) -> list[str]:
@@ -134,7 +140,12 @@ def permutation_sentence(permutations: Permutations | None) -> str:
     if permutations is None:
         return ""
     shuffles = counted(len(permutations.shuffled), "shuffle")
-    return f"The permutation test, with {shuffles} of the labels, gives p = {permutations.p_value:.2g}."
+    lowest = ", the lowest that this many can give" * (
+        permutations.observed > max(permutations.shuffled) + 1e-12
+    )
+    return (
+        f"The permutation test, with {shuffles} of the labels, gives p = {permutations.p_value:.2g}{lowest}."
+    )
 
 
 def rivals_sentence(as_good: tuple[str, ...], where: str) -> str:
@@ -142,7 +153,7 @@ def rivals_sentence(as_good: tuple[str, ...], where: str) -> str:
     if not as_good:
         return ""
     rivals = joined(_BASELINES[name] for name in as_good)
-    return f"{where}, {rivals} {'does' if len(as_good) == 1 else 'do'} as well as REFS or better."
+    return f"{where}, {rivals} do about as well as the picked ones, or better."
 
 
 def skipped_sentence(cohorts: tuple[str, ...]) -> str:

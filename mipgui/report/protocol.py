@@ -4,7 +4,7 @@ from mipgui.analyses.checks.check import counted
 from mipgui.analyses.permutation import Permutations
 from mipgui.data.groups import Grouped
 from mipgui.data.taxa import has_taxonomy
-from mipgui.learn.classifiers import FOREST_TREES, LOGISTIC_C, SVM_C
+from mipgui.learn.classifiers import FOREST_TREES, LOGISTIC_C, NETWORK, SVM_C, XGBOOST
 from mipgui.preprocess.recipe import Recipe
 from mipgui.preprocess.steps import (
     COUNT_OFFSET,
@@ -16,18 +16,23 @@ from mipgui.preprocess.steps import (
 from mipgui.report.phrases import joined
 
 LOGISTIC = (
-    "an L2-penalised logistic regression on Pareto-scaled features (their variances summing to 1; "
-    f"C = {LOGISTIC_C:g})"
+    "a class-balanced, L2-penalised logistic regression on Pareto-scaled features (their variances summing "
+    f"to 1; C = {LOGISTIC_C:g})"
 )
 MODELS = {
-    "recommended": f"an ensemble that averages the predicted probabilities of extra trees ({FOREST_TREES} "
-    f"trees, with votes rescaled to groups of equal size), a random forest ({FOREST_TREES} trees) and "
-    f"{LOGISTIC}",
+    "recommended": "mipgui's recommended model",
     "svm": f"a linear support vector machine (C = {SVM_C:g})",
-    "xgboost": "XGBoost (100 trees, gamma 0.5, minimum child weight 3)",
-    "network": "a neural network (two hidden layers of 100 units, centred inputs, Adam at a learning rate "
-    "of 0.005, batches of 16)",
+    "xgboost": f"XGBoost ({XGBOOST['n_estimators']} trees, gamma {XGBOOST['gamma']:g}, minimum child weight "
+    f"{XGBOOST['min_child_weight']:g})",
+    "network": f"a neural network (hidden layers of {joined(map(str, NETWORK['hidden_layer_sizes']))} "
+    f"units, centred inputs, Adam at a learning rate of {NETWORK['learning_rate_init']:g}, batches of "
+    f"{NETWORK['batch_size']})",
 }
+RECOMMENDED_MODEL = (
+    f"The recommended model averages the predicted probabilities of extra trees ({FOREST_TREES} trees, with "
+    f"votes rescaled to groups of equal size), a class-balanced random forest ({FOREST_TREES} trees) and "
+    f"{LOGISTIC}."
+)
 SCALINGS = {
     "log": f"transformed to log10(count + {COUNT_OFFSET:g})",
     "relative": "divided by the sample's total",
@@ -35,9 +40,9 @@ SCALINGS = {
     "clr": f"transformed to log10(relative abundance + {SHARE_OFFSET:g}) and centred within each sample",
 }
 CARRIED_INTERVALS = (
-    "The interval of an AUC in another cohort comes from a bootstrap of that cohort's units, widened by "
-    "twice the variance that resampling the training units gives a simple stand-in model (the difference "
-    "between the groups' standardised means)."
+    "For a model scored in another cohort, the variance was instead increased by twice that which "
+    "resampling the training units gave the AUC of a simple stand-in model (the difference between the "
+    "groups' standardised means)."
 )
 _ZSCORES = {
     "sample": "z-scored within each sample",

@@ -6,7 +6,8 @@ from pathlib import Path
 from mipgui.figures.reads import draw_kept, draw_quality
 from mipgui.files import make_folder, write_atomically
 from mipgui.reads.denoise import Denoised
-from mipgui.report.export import render, write_csv
+from mipgui.report.export import write_csv
+from mipgui.report.rendering import render
 
 
 def write_quality(denoised: Denoised, folder: Path) -> None:

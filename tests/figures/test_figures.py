@@ -63,7 +63,7 @@ def test_users_text_stays_text():
 
 
 def test_a_shortened_name_keeps_its_number():
-    assert shortened(f"{studies.LONG_NAME} (ASV 1234)", 42).endswith("(ASV 1234)")
+    assert shortened(f"{studies.LONG_NAME} (ASV 1234)", 42).endswith("Neorhizobi… (ASV 1234)")
     assert len(shortened(studies.LONG_NAME, 42)) == 42
 
 

@@ -49,6 +49,10 @@ def run(
     return run_study(Study(settings, tuple(read)), here())
 
 
+def only(study, *analyses):
+    return replace(study, settings=replace(study.settings, analyses=analyses))
+
+
 def awkward(cohort):
     """The cohort with text that a page, a plot or a spreadsheet could take for something else."""
     samples = ("=1+1", "001", "1.10", *cohort.samples[3:])

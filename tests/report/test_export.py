@@ -14,13 +14,15 @@ from python_calamine import CalamineWorkbook
 
 from mipgui.errors import InputError
 from mipgui.report.exhibits import FigureExhibit
-from mipgui.report.export import save_figure, write_csv, write_workbook
+from mipgui.report.export import write_csv, write_workbook
 from mipgui.report.panel import write_panel_fasta, write_panel_table
+from mipgui.report.rendering import save_figure
 from mipgui.report.results import write_html, write_results
 from mipgui.report.sections import answer, sections
 from mipgui.study.saved import open_study
 from mipgui.study.study_file import parse_settings
 from tests.report import studies
+from tests.report.studies import only
 
 
 class Page(HTMLParser):
@@ -34,10 +36,6 @@ class Page(HTMLParser):
 
     def handle_data(self, data):
         self.texts.append(data)
-
-
-def only(study, *analyses):
-    return replace(study, settings=replace(study.settings, analyses=analyses))
 
 
 @pytest.fixture(scope="module")
@@ -145,7 +143,10 @@ def test_the_workbook_keeps_text_as_text_and_numbers_as_numbers(study, tmp_path)
     book = CalamineWorkbook.from_filelike(io.BytesIO((tmp_path / "a.xlsx").read_bytes()))
     assert len(book.sheet_names) == len(studies.exhibits_of(study)) + 1
     name = next(each for each in book.sheet_names if each.endswith("biomarkers-scores"))
-    rows, result = book.get_sheet_by_name(name).to_python()[1:], study.results["biomarkers"]
+    rows, result = (
+        book.get_sheet_by_name(name, load_merged_cells=False).to_python()[1:],
+        study.results["biomarkers"],
+    )
     assert {"=1+1", "001", "1.10"} <= {row[1] for row in rows}
     assert [row[3] for row in rows] == pytest.approx(result.performance.scores)
 

@@ -8,16 +8,18 @@ from mipgui.analyses.registry import ANALYSES
 from mipgui.data.simulation import simulate
 from mipgui.figures.style import LIGHT
 from mipgui.learn.intervals import Estimate
+from mipgui.learn.metrics import Confusion
 from mipgui.report.exhibits import FigureExhibit
 from mipgui.report.methods import methods_text
 from mipgui.report.phrases import auc_text
 from mipgui.report.prediction import prediction_section
+from mipgui.report.results import report_sections
 from mipgui.report.sections import answer, sections
 from mipgui.study.run import run_study, score_new_samples
 from tests.report import studies
 from tests.report.studies import exhibits_of, sections_of
 
-BAND = re.compile(r"; (sufficient|good|very good|excellent)\)")
+BAND = re.compile(r"; rated (sufficient|good|very good|excellent)\)")
 
 
 def with_result(study, name, **changes):
@@ -95,7 +97,7 @@ def test_a_baseline_that_does_as_well_is_named(k_best, said):
     summary = " ".join(
         sections(with_result(studies.clear(), "biomarkers", validation=tuple(rows)))[1].summary
     )
-    assert ("K-best method does as well as REFS" in summary) == said
+    assert ("(K-best) do about as well" in summary) == said
     assert "all features" not in summary
 
 
@@ -129,6 +131,37 @@ def test_only_current_results_are_shown():
     assert "classify" not in [each.key for each in sections(changed)]
     assert "For classification" not in methods_text(changed)
     assert sections(replace(study, finished={})) == answer(replace(study, finished={})) == ()
+
+
+@pytest.mark.parametrize(
+    ("calls", "said"),
+    [
+        ((5, 15, 1, 17), "just 25% of the cases"),
+        ((20, 0, 12, 6), "just 33% of the controls"),
+        ((15, 5, 5, 13), ""),
+    ],
+)
+def test_a_cutoff_that_does_not_carry_over_is_in_the_answer(calls, said):
+    tested = studies.clear().results["transfer"].cohorts[0]
+    tested = replace(tested, panel=replace(tested.panel, confusion=Confusion(*calls)))
+    text = answer(with_result(studies.clear(), "transfer", cohorts=(tested,)))[2]
+    assert said in text and ("Only its ranking" in text) == bool(said)
+
+
+def test_the_methods_say_once_what_the_recommended_model_is():
+    assert methods_text(studies.clear()).count("The recommended model averages") == 1
+    assert "recommended model" not in methods_text(studies.only(studies.clear(), "hfe"))
+
+
+def test_a_study_that_judges_no_auc_claims_no_intervals():
+    methods = report_sections(studies.only(studies.clear(), "hfe"))[-1]
+    assert "interval" not in " ".join(methods.summary) and not methods.exhibits
+
+
+def test_the_methods_give_the_papers_settings_of_xgboost_and_the_network():
+    text = methods_text(studies.one_feature())
+    assert "XGBoost (100 trees, gamma 0.5, minimum child weight 3)" in text
+    assert re.search(r"layers of 100 and 100 units.*rate of 0\.005, batches of 16", text)
 
 
 def test_a_panel_that_is_gone_is_never_passed_off_as_all_features():
@@ -166,7 +199,8 @@ def test_a_picked_recipe_is_reported_as_corrected():
 def test_rounding_never_hides_the_verdict_or_the_band():
     assert auc_text(Estimate(0.7, 0.5032, 0.84)) == "0.70 (95% interval 0.503 to 0.84)"
     assert (
-        auc_text(Estimate(0.897, 0.75, 0.96), "very good") == "0.897 (95% interval 0.75 to 0.96; very good)"
+        auc_text(Estimate(0.897, 0.75, 0.96), "very good")
+        == "0.897 (95% interval 0.75 to 0.96; rated very good)"
     )
 
 

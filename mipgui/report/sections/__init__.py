@@ -1,7 +1,7 @@
 """A study's sections.
 
-Each analysis has a module of its own name here, with ``section(study, result)`` and
-``methods(study, result)``.
+Each analysis has a module or a package of its own name here. It gives ``section(study, result)``,
+``methods(study, result)``, and ``JUDGES_AUCS``: whether the report must explain intervals and verdicts.
 """
 
 from collections.abc import Sequence

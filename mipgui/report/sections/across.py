@@ -16,6 +16,8 @@ from mipgui.report.performance import estimate_columns, without_empty_band
 from mipgui.report.phrases import paragraph
 from mipgui.study.study import Study
 
+JUDGES_AUCS = True
+
 _POOLED = "All the others"
 
 
@@ -28,9 +30,9 @@ def section(study: Study, result: AcrossResult) -> Section:
     figure = FigureExhibit(
         key="across-matrix",
         title="Train on one cohort, test on another",
-        caption="AUC of the recommended model on all matched features. The diagonal is cross-validation "
-        "within a cohort. A star marks a signal, a dagger a confounded result, and a dash a pair that could "
-        "not be scored.",
+        caption="AUC of the recommended model and recipe on all matched features. The diagonal is one "
+        "cross-validation within a cohort, so it can differ from Classify's AUC. A star marks a signal, a "
+        "dagger a confounded result, and a dash a pair that could not be scored.",
         how_to_read="A row is what one cohort teaches, and a column how easy one cohort is to predict. If "
         "only the diagonal is high, each cohort's difference is its own and does not carry over.",
         numbers=numbers,
@@ -69,6 +71,7 @@ def _tally(design: str, cells: Sequence[Cell], noun: str) -> str:
         return f"{design} was not possible. {cells[0].refusal}"
     signals = sum(cell.verdict.signal for cell in cells if cell.verdict)
     finding = f"a signal was found in {signals} of" if signals else "no reliable signal was found in"
+    finding += " any of" * (not signals and len(aucs) > 1)
     low, high = f"{min(aucs):.2f}", f"{max(aucs):.2f}"
     exploratory = any(cell.verdict.exploratory for cell in cells if cell.verdict)
     return paragraph(
@@ -109,5 +112,5 @@ def methods(study: Study, result: AcrossResult) -> str:
         else "",
         "Between cohorts, only the features that they share were used, matched by sequence or else by id or "
         f"taxon name; of these, {protocol.recipe_text(RECOMMENDED_RECIPE, study.grouped[0])}.",
-        "" if "transfer" in study.results else protocol.CARRIED_INTERVALS,
+        "Test samples that a training cohort held too, or from its subjects, were left out.",
     )

@@ -14,6 +14,8 @@ from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
 from mipgui.report.phrases import joined, paragraph
 from mipgui.study.study import Study
 
+JUDGES_AUCS = False
+
 _COLUMNS = {
     "Cohort": "cohort",
     "Method": "method",
@@ -58,8 +60,8 @@ def section(study: Study, result: HfeResult) -> Section:
     empty = [f"{m.empty_folds} of {m.folds} folds in {m.cohort}" for m in result.methods if m.empty_folds]
     summary = phrases.paragraphs(
         _answer(study, result),
-        "This compares two methods as the MIPMLP paper does. It has no intervals and gives no verdict: for "
-        "whether the groups differ, see Classify.",
+        "This compares two methods as the MIPMLP paper does. It has no intervals and gives no verdict: "
+        "whether the groups differ is for Classify to say.",
         f"No feature survived HFE in {joined(empty)}." if empty else "",
         phrases.skipped_sentence(result.skipped),
     )

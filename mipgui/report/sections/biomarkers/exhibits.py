@@ -1,0 +1,131 @@
+"""The figures and tables of the search for biomarkers."""
+
+from functools import partial
+
+import pandas as pd
+
+from mipgui.analyses.biomarkers import BiomarkersResult
+from mipgui.analyses.checks.check import counted
+from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves
+from mipgui.figures.rows import Row, draw_signed_bars
+from mipgui.learn.refs import mean_curve
+from mipgui.learn.validation import VALIDATORS
+from mipgui.options import options_of
+from mipgui.report import abundance, performance, phrases
+from mipgui.report.exhibits import FigureExhibit, TableExhibit
+from mipgui.report.panel import WIDE_COLUMNS, is_confirmed, name_column, panel_table, titled
+from mipgui.report.validation import validation_rows
+from mipgui.study.study import Study
+
+
+def ranked_table(study: Study, result: BiomarkersResult) -> TableExhibit:
+    return TableExhibit(
+        key="biomarkers-panel",
+        title="The panel" if is_confirmed(result) else phrases.UNCONFIRMED,
+        caption=f"{counted(len(result.panel), 'feature')} from {result.samples.cohort}, ranked by how long "
+        "each survived elimination. The spread is the coefficient's standard deviation over the folds. The "
+        "exported table also has lineages, ids and sequences.",
+        how_to_read="A feature that was chosen in few runs could be swapped for another. Being chosen in "
+        "all of them is no proof, since the runs share their samples and so agree even on noise. The "
+        "evidence is for the panel as a whole, and no single row has been tested. “Higher in” looks at the "
+        "feature alone. A positive coefficient points to the cases given the rest of the panel, so the two "
+        "can disagree.",
+        numbers=panel_table(result),
+        unprinted=WIDE_COLUMNS,
+        row_figure=abundance.row_figure(study, result),
+    )
+
+
+def coefficient_figure(result: BiomarkersResult, stamp: str) -> FigureExhibit:
+    drawn = sorted(result.panel[: abundance.MOST_DRAWN], key=lambda each: -each.coefficient)
+    rows = [
+        Row(b.feature.name, b.coefficient, b.coefficient - b.spread, b.coefficient + b.spread) for b in drawn
+    ]
+    sides = (f"Points to {result.samples.case_name}", f"Points to {result.samples.control_name}")
+    return FigureExhibit(
+        key="biomarkers-coefficients",
+        title=titled(result, "Coefficients"),
+        caption="Standardised coefficients of a logistic regression on the panel: the mean over the folds, "
+        f"with whiskers of one standard deviation.{abundance.drawn_note(result)}",
+        how_to_read="The longer the bar, the more that feature moves a sample's score towards the group of "
+        "its colour, given the rest of the panel. So a short bar can point away from the group that the "
+        "feature is higher in. The whiskers are no significance test.",
+        numbers=panel_table(result)[[name_column(result), "Coefficient", "Spread", "Id"]],
+        draw=partial(draw_signed_bars, rows, "Standardised coefficient", sides, stamp),
+    )
+
+
+def curve_figure(result: BiomarkersResult, stamp: str) -> FigureExhibit:
+    choosing = result.full_curves or result.curves
+    inside, outside = mean_curve(choosing), mean_curve(result.curves)
+    lines = [
+        (HELD_OUT, "mean", outside.sizes, outside.held_out),
+        (CHOOSING, "mean", inside.sizes, inside.accuracy),
+    ]
+    lines += [(CHOOSING, str(run), each.sizes, each.accuracy) for run, each in enumerate(choosing, 1)]
+    rows = [(name, run, *point) for name, run, x, y in lines for point in zip(x, y, strict=True)]
+    return FigureExhibit(
+        key="biomarkers-curve",
+        title=titled(result, "Accuracy as features are eliminated"),
+        caption="The mean accuracy of the eight REFS classifiers. Thin lines are the "
+        f"{counted(len(choosing), 'run')} that chose the panel, and thick lines are means. The held-out "
+        "curve was not used to pick a size.",
+        how_to_read="The search works from right to left. Its own curve rises even on noise, because the "
+        "same samples choose the features and score them. Believe the held-out curve: the gap between the "
+        "two is how far the search flatters itself.",
+        numbers=pd.DataFrame(rows, columns=["Curve", "Run", "Features kept", "Accuracy"]),
+        draw=partial(draw_curves, choosing, result.curves, len(result.panel), result.majority_share, stamp),
+    )
+
+
+def nested_table(result: BiomarkersResult) -> TableExhibit:
+    model = options_of(result.options)["scored_by"].choices or {}
+    row = {
+        "Scored by": model[result.options.scored_by],
+        **performance.metric_columns(result.performance, True),
+    }
+    return TableExhibit(
+        key="biomarkers-nested",
+        title=titled(result, "Nested performance"),
+        caption="These are the figures to report."
+        + " Sensitivity, specificity and MCC pool the five classifiers' calls."
+        * (result.options.scored_by == "validation"),
+        how_to_read=performance.READING_METRICS,
+        numbers=performance.without_empty_band(pd.DataFrame([row])),
+    )
+
+
+def validation_table(result: BiomarkersResult, members: bool) -> TableExhibit:
+    rows = validation_rows(result.validation, is_confirmed(result), members)
+    title = "REFS against its baselines" if len(result.validation) > 1 else "Validation"
+    return TableExhibit(
+        key="biomarkers-validation" + "-classifiers" * members,
+        title=f"{title}, by classifier" if members else title,
+        caption=f"{'Each of' if members else 'The mean of'} five classifiers that had no say in the search "
+        f"({', '.join(VALIDATORS)}). Features were chosen inside each training fold; their number is the "
+        "mean over the folds.",
+        how_to_read="K-best simply takes the features that differ most, one at a time. Where it or all "
+        "features do as well as REFS, the panel is one of many that would serve. MCC is 0 for guessing and "
+        "1 for no mistakes.",
+        numbers=performance.without_empty_band(pd.DataFrame(rows)),
+        detail=members,
+    )
+
+
+def same_sample_table(result: BiomarkersResult) -> TableExhibit:
+    table = result.same_sample
+    rows = [(each.classifier, each.estimate.auc, each.mcc) for each in (*table.members, table.mean)]
+    return TableExhibit(
+        key="biomarkers-same-sample",
+        title="Same-sample AUC (not evidence)",
+        caption="The REFS paper's figure: the final panel, cross-validated on the very samples that chose "
+        f"it. It is {table.mean.estimate.auc:.2f} here, where the same five classifiers give "
+        f"{result.validation[0].mean.estimate.auc:.2f} nested.",
+        how_to_read="Every sample helped to pick the features that it is then scored on, so this figure "
+        "comes out high even when the labels are shuffled. It is here only for comparison with papers that "
+        "report it. Report the nested AUC.",
+        numbers=pd.DataFrame(
+            rows, columns=["Classifier", "Same-sample AUC (not evidence)", "Same-sample MCC"]
+        ),
+        detail=True,
+    )

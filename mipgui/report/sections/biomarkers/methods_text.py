@@ -1,0 +1,65 @@
+"""The methods text of the search for biomarkers."""
+
+from mipgui.analyses.biomarkers import BiomarkersResult
+from mipgui.analyses.checks.check import counted
+from mipgui.analyses.search import search_recipe
+from mipgui.learn.folds import MOST_FOLDS
+from mipgui.learn.refs import PENALISED_C, TREES
+from mipgui.learn.validation import VALIDATORS
+from mipgui.report import protocol
+from mipgui.report.phrases import joined, paragraph
+from mipgui.study.study import Study
+
+_SCORERS = {
+    "recommended": protocol.MODELS["recommended"],
+    "validation": "the validation classifiers, whose AUCs were averaged",
+}
+
+
+def methods(study: Study, result: BiomarkersResult) -> str:
+    options = result.options
+    linear = (
+        f"class-balanced, with C = {PENALISED_C:g} divided by the number of features"
+        if options.penalised
+        else "at default settings"
+    )
+    compared = (
+        ", as many K-best features (by F-score, nested in the same way) and all features" * options.baselines
+    )
+    return paragraph(
+        "Biomarkers were sought by recursive ensemble feature selection (REFS; Rojas-Velazquez et al., "
+        "2024).",
+        f"For this, {_searched_text(study, result)}.",
+        f"At each step, gradient boosting, a random forest and bagging ({TREES} trees each) and five linear "
+        "classifiers on standardised features (logistic regression, passive-aggressive, SGD, SVM and ridge; "
+        f"{linear}) were fitted in up to {MOST_FOLDS} stratified folds. Each fit voted for the features most "
+        "important to it, and the 80% with most votes were kept (1,000 where there were more than that), "
+        "until one was left.",
+        _panel_text(result),
+        "The performance of this way of choosing a panel was estimated by nested "
+        f"{protocol.folds_text(result.folds, len(result.curves) // result.folds)}: preprocessing and one "
+        "whole REFS run were repeated in each training set, and that run's own panel was scored on the "
+        f"held-out samples by {_SCORERS[options.scored_by]}.",
+        f"The five validation classifiers ({joined(VALIDATORS)}; class-balanced, on standardised features) "
+        f"were scored on the same folds with the REFS features{compared}.",
+        f"The panel's coefficients are those of {protocol.LOGISTIC}, each multiplied by its feature's "
+        "standard deviation and averaged over the folds.",
+        protocol.permutation_text(result.permutations),
+    )
+
+
+def _searched_text(study: Study, result: BiomarkersResult) -> str:
+    options = result.options
+    if options.search == "asv" and options.scale == "counts":
+        return f"{protocol.filter_text(options.min_prevalence)} were used unmerged and untransformed"
+    return protocol.recipe_text(search_recipe(options, study.settings.recipe), study.grouped[0])
+
+
+def _panel_text(result: BiomarkersResult) -> str:
+    size, runs = counted(len(result.panel), "feature"), counted(result.runs, "run")
+    if result.options.panel == "best-step":
+        return f"The panel ({size}) is the most accurate step of the best of {runs} on all samples."
+    return (
+        f"The panel is the {size} with the best mean log rank of elimination over the {runs} in the nested "
+        "cross-validation."
+    )

@@ -1,0 +1,82 @@
+"""Which preprocessing works best?"""
+
+from dataclasses import replace
+
+from mipgui.analyses.checks.check import counted
+from mipgui.analyses.compare import Compared, CompareResult
+from mipgui.report import phrases
+from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
+from mipgui.report.phrases import auc_text, classifier_name, paragraph
+from mipgui.report.sections.compare.effects import coefficient_figure, mean_figure
+from mipgui.report.sections.compare.exhibits import (
+    other_cohort_tables,
+    predicted_figure,
+    recipe_table,
+    roc_figure,
+)
+from mipgui.report.sections.compare.methods_text import methods
+from mipgui.report.sections.compare.names import STEP_NAMES, option_name, recipe_name
+from mipgui.study.study import Study
+
+__all__ = ["JUDGES_AUCS", "methods", "section"]
+
+JUDGES_AUCS = True
+
+
+def section(study: Study, result: CompareResult) -> Section:
+    discovery = result.discovery
+    stamp = phrases.stamp(study, [discovery.cohort], discovery.verdict)
+    overall = (
+        stamp if len(result.cohorts) == 1 else phrases.stamp(study, [each.cohort for each in result.cohorts])
+    )
+    classifiers = list(discovery.coefficients)
+    extremes = roc_figure(discovery, stamp, sorted({0, len(discovery.rows) - 1}))
+    exhibits: tuple[FigureExhibit | TableExhibit, ...] = (
+        recipe_table(discovery, stamp),
+        *(coefficient_figure(result, name, overall) for name in classifiers),
+        *(mean_figure(result, name, overall) for name in classifiers),
+        replace(
+            extremes, key="compare-roc", title="ROC curves of the best and the worst recipe", detail=True
+        ),
+        predicted_figure(discovery, stamp),
+        *(other_cohort_tables(result) if len(result.cohorts) > 1 else ()),
+    )
+    summary = phrases.paragraphs(
+        _answer(study, discovery),
+        f"Its uncorrected AUC is {discovery.rows[0].auc:.2f}. The best of many is partly lucky, so that "
+        "figure and those in the table run high: report the corrected one.",
+        _largest_effect(discovery),
+        phrases.skipped_sentence(result.skipped),
+    )
+    return Section("compare", "Compare recipes", discovery.verdict.kind, summary, exhibits, answers=False)
+
+
+def _answer(study: Study, compared: Compared) -> str:
+    verdict, auc = compared.verdict, auc_text(compared.corrected, compared.verdict.band)
+    tried = (
+        f"{counted(len(compared.rows), 'combination')} of recipe and classifier in "
+        f"{phrases.cohort_name(study, compared.cohort)}"
+    )
+    finding = "" if verdict.signal else f"{phrases.without_signal(verdict)}; "
+    return paragraph(
+        f"Among {tried}, {finding}the best was {recipe_name(compared.rows[0])}.",
+        f"Corrected for having been picked, its AUC is {auc}.",
+        phrases.caveats(verdict),
+    )
+
+
+def _largest_effect(compared: Compared) -> str:
+    classifier = compared.rows[0].classifier
+    step, effects = max(
+        compared.coefficients[classifier].items(), key=lambda e: max(e[1].values()) - min(e[1].values())
+    )
+    best, worst = max(effects, key=effects.__getitem__), min(effects, key=effects.__getitem__)
+    gap = effects[best] - effects[worst]
+    if gap < 0.005:
+        return ""
+    return (
+        f"For {classifier_name(classifier)}, the choice that mattered most in this cohort was the "
+        f"{STEP_NAMES[step].lower()}: “{option_name(step, best)}” scored {gap:.2f} higher than "
+        f"“{option_name(step, worst)}” on average."
+        + ("" if compared.verdict.signal else " Without a signal, that may well be noise.")
+    )

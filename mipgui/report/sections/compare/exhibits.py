@@ -1,0 +1,106 @@
+"""The figures and tables of single recipes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import pandas as pd
+
+from mipgui.analyses.compare import Compared, CompareResult
+from mipgui.figures.curves import draw_roc
+from mipgui.figures.recipes import Fitted, draw_predicted
+from mipgui.learn.classifiers import CLASSIFIERS
+from mipgui.report import performance, phrases
+from mipgui.report.exhibits import FigureExhibit, RowFigure, TableExhibit
+from mipgui.report.sections.compare.names import named_options, recipe_name
+
+_UNCORRECTED = "AUC (uncorrected)"
+
+
+def _rows(compared: Compared) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"Rank": rank, **named_options(row), "Classifier": CLASSIFIERS[row.classifier], _UNCORRECTED: row.auc}
+        for rank, row in enumerate(compared.rows, 1)
+    )
+
+
+def recipe_table(compared: Compared, stamp: str) -> TableExhibit:
+    return TableExhibit(
+        key="compare-recipes",
+        title="Every recipe",
+        caption=f"Mean AUC over the same {compared.folds} held-out folds in {compared.cohort}, best first.",
+        how_to_read="Recipes within a few hundredths of each other cannot be told apart. The top rows owe "
+        "some of their rank to luck, so a recipe that is taken from here is reported at the corrected AUC.",
+        numbers=_rows(compared),
+        row_figure=RowFigure(
+            "Choose one or two recipes to see their ROC curves.", 2, partial(roc_figure, compared, stamp)
+        ),
+        recipe_of=lambda row: (compared.rows[row].recipe, compared.rows[row].classifier),
+    )
+
+
+def roc_figure(compared: Compared, stamp: str, chosen: Sequence[int]) -> FigureExhibit:
+    rows = {f"{index + 1}. {recipe_name(compared.rows[index])}": compared.rows[index] for index in chosen}
+    traces = [
+        performance.roc_trace(f"{name}: uncorrected AUC {row.auc:.2f}", row.roc) for name, row in rows.items()
+    ]
+    return FigureExhibit(
+        key=f"compare-roc-{'-'.join(str(index + 1) for index in chosen)}",
+        title="ROC curves of the chosen recipes",
+        caption=f"Held-out samples of {compared.cohort}, not corrected for picking a recipe by its score.",
+        how_to_read=performance.READING_ROC,
+        numbers=performance.line_numbers(
+            {n: row.roc for n, row in rows.items()}, "False positive rate", "Sensitivity"
+        ),
+        draw=partial(draw_roc, traces, stamp),
+    )
+
+
+def predicted_figure(compared: Compared, stamp: str) -> FigureExhibit:
+    fits = []
+    for classifier in compared.coefficients:
+        rows = [row for row in compared.rows if row.classifier == classifier]
+        names = [recipe_name(row) for row in rows]
+        fits.append(
+            Fitted(CLASSIFIERS[classifier], names, [r.auc for r in rows], [r.predicted for r in rows])
+        )
+    return FigureExhibit(
+        key="compare-predicted",
+        title="Predicted against observed AUC",
+        caption=f"Each dot is a recipe in {compared.cohort}.",
+        how_to_read="Near the diagonal, the options' effects simply add up and the coefficients tell the "
+        "whole story. A wide scatter means that an option's worth depends on the others.",
+        numbers=_rows(compared).assign(**{"Predicted AUC": [row.predicted for row in compared.rows]}),
+        draw=partial(draw_predicted, fits, stamp),
+        detail=True,
+    )
+
+
+def other_cohort_tables(result: CompareResult) -> tuple[TableExhibit, ...]:
+    winners = pd.DataFrame(
+        {
+            "Cohort": each.cohort,
+            "Best recipe": recipe_name(each.rows[0]),
+            **performance.estimate_columns(each.corrected),
+            "Verdict": phrases.verdict_cell(each.verdict),
+        }
+        for each in result.cohorts
+    )
+    every = pd.concat({each.cohort: _rows(each) for each in result.cohorts[1:]}, names=["Cohort", None])
+    return (
+        TableExhibit(
+            key="compare-winners",
+            title="The best recipe in each cohort",
+            caption="Each AUC is corrected for the pick within its cohort.",
+            how_to_read="Different cohorts usually have different winners, since many recipes are nearly as "
+            "good.",
+            numbers=winners,
+        ),
+        TableExhibit(
+            key="compare-recipes-other-cohorts",
+            title="Every recipe in the other cohorts",
+            caption="Mean AUC over the held-out folds within each cohort, best first.",
+            how_to_read="These are uncorrected, so each cohort's top rows run high.",
+            numbers=every.reset_index("Cohort").reset_index(drop=True),
+            detail=True,
+        ),
+    )

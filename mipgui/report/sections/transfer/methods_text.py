@@ -1,0 +1,73 @@
+"""The methods text of the tests in other cohorts."""
+
+from mipgui.analyses.biomarkers import BiomarkersResult
+from mipgui.analyses.checks.check import counted
+from mipgui.analyses.transfer import TransferResult
+from mipgui.data.overlaps import MIN_OVERLAP
+from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
+from mipgui.report import protocol
+from mipgui.report.phrases import joined, paragraph
+from mipgui.study.study import Study
+
+_MATCHING = {
+    "sequence": "by sequence (identical, one inside the other, or with ends that overlap exactly by at least "
+    f"{MIN_OVERLAP} nt, on either strand)",
+    "id": "by feature id",
+    "taxon": "by taxon name",
+}
+
+
+def methods(study: Study, result: TransferResult) -> str:
+    found: BiomarkersResult | None = study.results.get("biomarkers")
+    ways = {
+        way: [t.samples.cohort for t in result.cohorts if t.matched_by == key]
+        for key, way in _MATCHING.items()
+    }
+    matched = [f"in {joined(cohorts)} {way}" for way, cohorts in ways.items() if cohorts]
+    refused = [tested.samples.cohort for tested in result.cohorts if tested.refusal]
+    copies = sum(len(tested.copies) for tested in result.cohorts)
+    return paragraph(
+        f"The features of {result.discovery} were matched {joined(matched)}; features that matched one "
+        "another were summed within each cohort."
+        if matched
+        else "",
+        f"Test samples that were in {result.discovery}, or from its subjects (n = {copies:,}), were left out."
+        if copies
+        else "",
+        _carrying_text(study, result, found) if len(refused) < len(result.cohorts) else "",
+        f"No model could be scored in {joined(refused)}." if refused else "",
+        _retraining_text(study, result),
+    )
+
+
+def _carrying_text(study: Study, result: TransferResult, found: BiomarkersResult | None) -> str:
+    panel = (
+        f"For the panel's model, its matched features were {protocol.SCALINGS['log-relative']}."
+        if found
+        else ""
+    )
+    return paragraph(
+        f"For each test cohort, {protocol.MODELS['recommended']} was fitted on all samples of "
+        f"{result.discovery}, with only the features that were matched in that cohort, and applied "
+        "unchanged. The test cohort's labels were used only for scoring.",
+        panel,
+        "For the all-features model, the matched "
+        f"{protocol.recipe_text(RECOMMENDED_RECIPE, study.grouped[0])}.",
+    )
+
+
+def _retraining_text(study: Study, result: TransferResult) -> str:
+    used = {row.features for tested in result.cohorts for row in tested.validation}
+    random = counted(study.settings.options_for("transfer").random_panels, "random panel")
+    sets = {
+        "REFS": "the panel's matched features",
+        "K-best": "the matched K-best features of the discovery cohort",
+        "Random": f"{random} of that cohort's features, as large as the matched panel",
+    }
+    if not used:
+        return ""
+    return (
+        "As in REFS (Rojas-Velazquez et al., 2024), the five validation classifiers were also "
+        "cross-validated within each test cohort that was large enough, on "
+        f"{joined(text for name, text in sets.items() if name in used)}."
+    )
