@@ -137,8 +137,8 @@ def _open_window(folder: Path, workers: Workers) -> str:
     from PySide6.QtGui import QPixmap
 
     from mipgui.gui.app import make_application
-    from mipgui.gui.figure_view import FigureView
     from mipgui.gui.steps import STEPS
+    from mipgui.gui.widgets.figure_view import FigureView
     from mipgui.gui.window import Window
 
     # The user's own list of recent studies and window size stay as they are.

@@ -13,17 +13,19 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from mipgui.files import write_atomically
+from mipgui.gui.dialogs import choose_destination, choose_folder
 from mipgui.gui.document import Document
-from mipgui.gui.files import choose_destination, choose_folder
-from mipgui.gui.parts import button, column, label, row
 from mipgui.gui.runner import Runner
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import column, row
 from mipgui.jobs import Job
 from mipgui.preprocess.preview import processed_table
 from mipgui.report.exhibits import Exhibit, FigureExhibit
-from mipgui.report.export import figure_bytes, save_figure, write_csv, write_workbook
+from mipgui.report.export import write_csv, write_workbook
 from mipgui.report.methods import methods_text
 from mipgui.report.panel import write_panel_fasta, write_panel_table
+from mipgui.report.rendering import figure_bytes, save_figure
 from mipgui.report.results import write_html, write_pdf, write_results
 from mipgui.report.sections import sections
 from mipgui.study.study import Study

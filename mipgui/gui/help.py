@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QTextBrowser, QWidget
 
 from mipgui import __version__
 from mipgui.gui.log import log_text
-from mipgui.gui.parts import Part, button, column, label, logo, row
+from mipgui.gui.widgets.elements import button, label, logo
+from mipgui.gui.widgets.layouts import Part, column, row
 from mipgui.locations import resource
 
 _ABOUT = (

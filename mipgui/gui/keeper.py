@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from mipgui.gui.files import ask, choose_destination, choose_file
+from mipgui.gui.dialogs import ask, choose_destination, choose_file
 from mipgui.gui.recovery import Abandoned, Recovery
 from mipgui.gui.tasks import Task
 from mipgui.jobs import Workers
@@ -28,8 +28,8 @@ _importing = threading.Lock()
 Then = Callable[[], object]
 
 
-def libraries() -> Any:
-    """The wizard module. The first call takes seconds, and so belongs in the background."""
+def import_wizard() -> Any:
+    """The first call spends seconds on the scientific libraries, and so belongs in the background."""
     # Two threads that import the same packages at once can each be handed a half-made module.
     with _importing:
         return import_module("mipgui.gui.wizard")
@@ -77,7 +77,12 @@ class Keeper(QObject):
         self._replace(lambda wizard: wizard.read_study(path), path.stem, saved_at, partial(_remember, path))
 
     def recover(self, abandoned: Abandoned) -> None:
-        self._replace(lambda wizard: wizard.read_study(abandoned.path), abandoned.name, copy=abandoned)
+        self._replace(
+            lambda wizard: wizard.read_study(abandoned.path),
+            abandoned.name,
+            abandoned.saved_at,
+            copy=abandoned,
+        )
 
     def discard(self, abandoned: Abandoned) -> None:
         question = f"Discard the unsaved work on “{abandoned.name}”?"
@@ -145,8 +150,8 @@ class Keeper(QObject):
     ) -> None:
         def install(study: "Study") -> None:
             self.close()
-            recovery = Recovery(copy.folder if copy else None)
-            self.wizard = wizard = libraries().Wizard(self, study, name, path, self._workers, recovery)
+            recovery = Recovery(copy.folder if copy else None, path)
+            self.wizard = wizard = import_wizard().Wizard(self, study, name, path, self._workers, recovery)
             wizard.document.modified = copy is not None
             wizard.document.changed.connect(self._document_changed)
             wizard.runner.changed.connect(self.changed)
@@ -157,7 +162,7 @@ class Keeper(QObject):
 
         def begin() -> None:
             self.said.emit("Opening…")
-            self._opening.start(lambda: read(libraries()), install, self.failed.emit)
+            self._opening.start(lambda: read(import_wizard()), install, self.failed.emit)
 
         self.when_safe(begin)
 
@@ -175,6 +180,7 @@ class Keeper(QObject):
     def _saved(self, wizard: "Wizard", study: "Study", path: Path, then: Then) -> None:
         document = wizard.document
         document.path, document.name = path, path.stem
+        wizard.recovery.saved_at = path
         if document.study is study:
             document.modified = False
             if not wizard.runner.running:

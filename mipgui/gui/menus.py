@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu
 
 from mipgui.gui.help import show_about, show_guide, show_log
 from mipgui.gui.keeper import Keeper, recent_studies
-from mipgui.gui.parts import literal
 from mipgui.gui.steps import STEPS
 from mipgui.gui.theme import APPEARANCES, appearance, set_appearance
+from mipgui.gui.widgets.elements import literal
 
 if TYPE_CHECKING:
     from mipgui.gui.window import Window

@@ -1,6 +1,7 @@
 """A running copy of unsaved work, which the next start offers back after a crash or a kill."""
 
 import logging
+import os
 import shutil
 import threading
 import uuid
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from mipgui.study.study import Study
 
 _log = logging.getLogger(__name__)
-_STUDY, _NAME, _LOCK = "study.mipgui", "name.txt", "in-use.lock"
+_STUDY, _NAME, _SAVED_AT, _LOCK = "study.mipgui", "name.txt", "saved-at.txt", "in-use.lock"
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,21 @@ class Abandoned:
     def path(self) -> Path:
         return self.folder / _STUDY
 
+    @property
+    def saved_at(self) -> Path | None:
+        """The study's own file, unless that has gone, or has since been saved with work that this lacks."""
+        with suppress(OSError):
+            file = Path(os.fsdecode((self.folder / _SAVED_AT).read_bytes()))
+            if file.is_file() and file.stat().st_mtime <= self.path.stat().st_mtime:
+                return file
+        return None
+
 
 class Recovery:
     """One open study's copy, in a new folder or in one that is taken over. Any thread may use it."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, saved_at: Path | None = None) -> None:
+        self.saved_at = saved_at
         self._folder = folder or recovery_folder() / uuid.uuid4().hex
         self._claim = _claim_on(self._folder)
         self._lock = threading.Lock()
@@ -58,6 +69,7 @@ class Recovery:
                 if not self._claim.isLocked():
                     self._claim.tryLock(0)
                 write_atomically(self._folder / _NAME, name.encode(errors="replace"))
+                write_atomically(self._folder / _SAVED_AT, os.fsencode(self.saved_at or ""))
                 save_study(study, self._folder / _STUDY)
             except InputError as error:
                 _log.warning("No recovery copy: %s", error)

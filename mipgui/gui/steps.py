@@ -4,8 +4,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from mipgui.gui.parts import column, label, logo, row, tooltip
 from mipgui.gui.theme import colours
+from mipgui.gui.widgets.elements import label, logo, tooltip
+from mipgui.gui.widgets.layouts import column, row
 
 STEPS = ("Start", "Data", "Groups", "Preprocess", "Run", "Results")
 START, DATA, GROUPS, PREPROCESS, RUN, RESULTS = range(len(STEPS))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QObject, Qt, QThreadPool, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QThreadPool, QTimer, Signal
 from shiboken6 import isValid
 
 from mipgui.errors import Cancelled, InputError
@@ -18,6 +18,8 @@ _log = logging.getLogger(__name__)
 _THREADS = {"general": 8, "drawing": 1, "saving": 1}
 # macOS gives a new thread half a megabyte, which linear algebra overruns.
 _STACK_BYTES = 16 * 2**20
+# A page that is still being laid out and painted would have to share the interpreter with the work.
+_HEAD_START_MILLISECONDS = 1
 
 Work = Callable[[Callable[[Any], None], threading.Event], Any]
 
@@ -89,8 +91,8 @@ class Task(QObject):
         self._running, self._waiting = self._waiting, None
         if self._running is not None:
             _courier().outstanding += 1
-            # Not at once: a page that is still being built would have to share the interpreter with it.
-            _courier().posted.emit(partial(_pool(self._lane).start, partial(self._work, self._running)))
+            begin = partial(_pool(self._lane).start, partial(self._work, self._running))
+            QTimer.singleShot(_HEAD_START_MILLISECONDS, _courier(), begin)
 
     def _work(self, request: _Request) -> None:
         post = _courier().posted.emit

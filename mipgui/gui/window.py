@@ -11,14 +11,16 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from mipgui.gui.focus import move_focus
 from mipgui.gui.help import show_guide
-from mipgui.gui.keeper import SAVED, SETTINGS, Keeper, libraries
+from mipgui.gui.keeper import SAVED, SETTINGS, Keeper, import_wizard
 from mipgui.gui.menus import Menus
 from mipgui.gui.pages.page import Forward, Page
 from mipgui.gui.pages.start import StartPage
-from mipgui.gui.parts import Notice, boxed, button, column, label, row
 from mipgui.gui.recovery import abandoned_studies
 from mipgui.gui.steps import DATA, RESULTS, RUN, START, STEPS, StepList
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import boxed, column, row
+from mipgui.gui.widgets.notice import Notice
 from mipgui.jobs import Workers
 
 SMALLEST = QSize(960, 520)
@@ -60,7 +62,7 @@ class Window(QMainWindow):
             # A collection walks through every object of the libraries, and the window stands still meanwhile.
             gc.disable()
             try:
-                libraries()
+                import_wizard()
             finally:
                 gc.freeze()
                 gc.enable()

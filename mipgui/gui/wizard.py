@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject
 
 from mipgui.gui.document import Document
 from mipgui.gui.exports import Exports
-from mipgui.gui.pages.data import DataPage
-from mipgui.gui.pages.groups import GroupsPage
+from mipgui.gui.pages.data.page import DataPage
+from mipgui.gui.pages.groups.page import GroupsPage
 from mipgui.gui.pages.page import Page
 from mipgui.gui.pages.preprocess import PreprocessPage
-from mipgui.gui.pages.results import ResultsPage
+from mipgui.gui.pages.results.page import ResultsPage
 from mipgui.gui.pages.run import RunPage
 from mipgui.gui.recovery import Recovery
 from mipgui.gui.runner import Runner

@@ -3,7 +3,7 @@
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
 
-from mipgui.gui.table_view import TableView
+from mipgui.gui.widgets.table_view import TableView
 
 
 def read_metadata(files):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QWidget
 
 from mipgui.errors import InputError
 from mipgui.gui.steps import RESULTS, STEPS
-from mipgui.gui.table_view import TableView
+from mipgui.gui.widgets.table_view import TableView
 from mipgui.jobs import Progress
 from mipgui.report.sections import answer
 from tests.gui.screenshots import ROOT, illustrate

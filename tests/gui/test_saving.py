@@ -1,8 +1,10 @@
 """Saved studies, recovery after a kill, and exports."""
 
+import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 
 import msgspec
@@ -42,7 +44,7 @@ def test_a_kill_during_a_run_loses_no_finished_analysis(user, files, tmp_path):
     assert user.window.isWindowModified() and abandoned_studies() == []
 
 
-def test_a_kill_during_a_save_loses_neither_the_saved_study_nor_the_change(user, saved, tmp_path):
+def test_a_kill_during_a_save_loses_neither_the_saved_study_nor_the_change(user, saved, picks, tmp_path):
     before = saved.read_bytes()
     kill("save", tmp_path, saved)
     assert saved.read_bytes() == before
@@ -50,6 +52,19 @@ def test_a_kill_during_a_save_loses_neither_the_saved_study_nor_the_change(user,
     user.click("Recover")
     assert user.document.settings.seed == 77
     assert user.document.study.finished.keys() == open_study(saved).finished.keys()
+    user.keys("Ctrl+S")
+    assert open_study(saved).settings.seed == 77
+
+
+def test_recovered_work_is_not_saved_over_a_file_that_has_changed_since(user, saved, picks, tmp_path):
+    Recovery(saved_at=saved).keep(open_study(saved), "finished")
+    saved.write_text("later work")
+    os.utime(saved, (time.time() + 60,) * 2)
+    user.step("Start")
+    user.click("Recover")
+    picks.append(tmp_path / "recovered.mipgui")
+    user.keys("Ctrl+S")
+    assert saved.read_text() == "later work" and open_study(tmp_path / "recovered.mipgui").results
 
 
 def test_recovered_work_is_discarded_only_when_the_user_is_sure(user, saved):

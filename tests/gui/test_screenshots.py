@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from mipgui.figures.style import add_axes, new_figure
-from mipgui.gui.figure_view import FigureView
 from mipgui.gui.steps import STEPS
 from mipgui.gui.theme import set_appearance
+from mipgui.gui.widgets.figure_view import FigureView
 from mipgui.gui.window import SMALLEST
 from mipgui.jobs import Progress
 from mipgui.learn.refs import Curve

@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QToolTip
 from mipgui.figures import style
 from mipgui.figures.hover import label_marks
 from mipgui.gui import theme
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.option_form import OptionForm
-from mipgui.gui.table_view import TableView
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.option_form import OptionForm
+from mipgui.gui.widgets.table_view import TableView
 from mipgui.options import option
 from tests.gui.user import LEFT, User, settle, until
 
@@ -85,6 +85,19 @@ def test_a_long_table_sorts_whole_and_reports_the_original_rows(show):
     shown = table.rowCount()
     table.scrollToBottom()
     assert table.rowCount() > shown
+
+
+def test_a_sentence_in_a_table_gets_the_lines_that_it_needs_and_no_more(show):
+    sentence = "Some features came from the host or its food, and could be picked as a biomarker. " * 2
+    table = TableView()
+    table.show_rows(["Cohort", "Check", "Finding"], [("Wallen 2", "Mitochondria or chloroplasts", sentence)])
+    show(table)
+    for width in (1000, 600, 1400):
+        table.resize(width, table.height())
+        settle()
+        room = QRect(0, 0, table.columnWidth(2) - 20, 1000)
+        needed = table.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, sentence).height()
+        assert needed <= table.rowHeight(0) < needed + table.fontMetrics().height()
 
 
 @pytest.fixture

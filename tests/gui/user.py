@@ -65,7 +65,7 @@ class User:
         return any(text in each.text() for each in self.visible(QLabel))
 
     def figures(self):
-        from mipgui.gui.figure_view import FigureView
+        from mipgui.gui.widgets.figure_view import FigureView
 
         return [each for each in self.visible(FigureView) if each.image is not None]
 

@@ -2,7 +2,7 @@ import numpy as np
 import psutil
 import pytest
 
-from mipgui.gui.reads_dialog import ReadsDialog
+from mipgui.gui.reads.dialog import ReadsDialog
 from mipgui.gui.steps import RESULTS
 from mipgui.report.methods import methods_text
 from tests.gui.user import User, settle, until

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
-from mipgui.gui.parts import Part, column, label, row, scrolling
+from mipgui.gui.widgets.elements import label
+from mipgui.gui.widgets.layouts import Part, column, row, scrolling
 
 
 @dataclass(frozen=True)

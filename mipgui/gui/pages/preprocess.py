@@ -7,12 +7,15 @@ from mipgui.analyses.analysis import PRESET_RECIPES
 from mipgui.figures.preview import draw_preview
 from mipgui.gui.document import Document
 from mipgui.gui.exports import Exports
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.option_form import OptionForm
 from mipgui.gui.pages.page import Forward, Page
-from mipgui.gui.parts import Fold, Notice, button, card, column, label, row, rule
 from mipgui.gui.steps import RUN
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import card, column, row, rule
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.option_form import OptionForm
 from mipgui.preprocess.preview import Preview, preview
 from mipgui.preprocess.recipe import Recipe
 from mipgui.study.settings import Settings

@@ -7,16 +7,20 @@ from typing import Any
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from mipgui.analyses.registry import ANALYSES
+from mipgui.data.phrases import counted
 from mipgui.figures.refs import draw_live_curves
-from mipgui.gui.controls import Switch
 from mipgui.gui.document import Document
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.option_form import OptionForm
 from mipgui.gui.pages.page import Forward, Page
-from mipgui.gui.parts import Fold, Notice, badge, boxed, button, card, column, label, row, rule, set_tone
 from mipgui.gui.runner import Runner
 from mipgui.gui.steps import RESULTS
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.controls import Switch
+from mipgui.gui.widgets.elements import badge, button, label, set_tone
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import boxed, card, column, row, rule
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.option_form import OptionForm
 from mipgui.jobs import Progress
 from mipgui.options import options_of
 from mipgui.study.run import estimate_seconds
@@ -50,7 +54,7 @@ class AnalysisRow(QWidget):
         possible = ANALYSES[name].fewest_cohorts <= len(study.cohorts)
         self.tick.setEnabled(possible)
         self.tick.set_value(name in study.settings.chosen)
-        text, tone = "…" if seconds is None else duration(seconds).capitalize(), "plain"
+        text, tone = "…" if seconds is None else _duration(seconds).capitalize(), "plain"
         if not possible:
             text = "Needs a test cohort"
         elif name in study.results:
@@ -133,12 +137,12 @@ class RunPage(Page):
         if not study.pending:
             return Forward("See the results", partial(self.step_wanted.emit, RESULTS))
         known = [self._seconds[name] for name in study.pending if name in self._seconds]
-        return Forward("Run", self._runner.start, f"This will take {duration(sum(known))}." if known else "")
+        return Forward("Run", self._runner.start, f"This will take {_duration(sum(known))}." if known else "")
 
     def show_progress(self, progress: Progress) -> None:
         self._stage.setText(f"{progress.label}…")
         self._bar.setValue(round(progress.fraction * _BAR_STEPS))
-        left = f" · {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+        left = f" · {_duration(progress.seconds_left)} left" if progress.seconds_left else ""
         self._left.setText(f"{progress.fraction:.0%} done{left}")
         if isinstance(progress.partial, tuple) and progress.partial:
             self.curves.show_figure(partial(draw_live_curves, progress.partial))
@@ -168,11 +172,11 @@ class RunPage(Page):
         for place, draft in enumerate(self._document.used):
             if (grouped := draft.grouped) is not None:
                 cases = int(grouped.is_case.sum())
-                lines.append(
-                    f"{grouped.name} ({'test' if place else 'discovery'}): {cases:,} cases "
-                    f"({grouped.case_name}) and {len(grouped.is_case) - cases:,} controls "
-                    f"({grouped.control_name})."
+                sides = (
+                    _side(cases, "case", grouped.case_name),
+                    _side(len(grouped.is_case) - cases, "control", grouped.control_name),
                 )
+                lines.append(f"{grouped.name} ({'test' if place else 'discovery'}): {' and '.join(sides)}.")
         self._cohorts.setText("\n".join(lines))
 
     def _take_estimates(self, seconds: dict[str, float]) -> None:
@@ -180,7 +184,7 @@ class RunPage(Page):
         self._document.changed.emit()
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     """A rough time in words."""
     if seconds < 7.5:
         return "a few seconds"
@@ -189,6 +193,11 @@ def duration(seconds: float) -> str:
     if seconds < 90:
         return "about a minute"
     return f"about {round(seconds / 60)} minutes" if seconds < 5400 else f"about {seconds / 3600:.1f} hours"
+
+
+def _side(samples: int, side: str, name: str) -> str:
+    says_no_more = name.casefold().removesuffix("s") == side
+    return counted(samples, side) if says_no_more else f"{counted(samples, side)} ({name})"
 
 
 def _estimates(study: Study, workers: int) -> dict[str, float]:

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from mipgui.gui.keeper import Keeper, recent_studies
 from mipgui.gui.pages.page import Forward, Page
-from mipgui.gui.parts import Notice, button, card, column, label, refill, row, scrolling
 from mipgui.gui.recovery import Abandoned, abandoned_studies
 from mipgui.gui.steps import DATA
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import card, column, refill, row, scrolling
+from mipgui.gui.widgets.notice import Notice
 from mipgui.locations import resource
 
 _HEIGHT_FOR_DRAWING = 540

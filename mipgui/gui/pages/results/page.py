@@ -6,29 +6,19 @@ from PySide6.QtWidgets import QLabel
 
 from mipgui.analyses.registry import ANALYSES
 from mipgui.data.load import load_cohort
+from mipgui.gui.dialogs import choose_files
 from mipgui.gui.document import Document
-from mipgui.gui.exhibit_card import FigureCard, exhibit_card
 from mipgui.gui.exports import Exports
-from mipgui.gui.files import choose_files
 from mipgui.gui.pages.page import Forward, Page
-from mipgui.gui.parts import (
-    Fold,
-    Notice,
-    Part,
-    Tabs,
-    add,
-    badge,
-    button,
-    card,
-    column,
-    label,
-    menu_button,
-    refill,
-    row,
-)
+from mipgui.gui.pages.results.exhibit_card import FigureCard, exhibit_card
 from mipgui.gui.runner import Runner
 from mipgui.gui.steps import PREPROCESS, RUN
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import badge, button, label, menu_button
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import Part, add, card, column, refill, row
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.tabs import Tabs
 from mipgui.preprocess.recipe import Recipe
 from mipgui.report.exhibits import VERDICT_TITLES, FigureExhibit, Section
 from mipgui.report.prediction import prediction_section

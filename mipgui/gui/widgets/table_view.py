@@ -8,20 +8,20 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem
 
-from mipgui.gui.parts import tooltip
+from mipgui.gui.widgets.elements import tooltip
+from mipgui.gui.widgets.table import Table
 from mipgui.report.exhibits import cell_text
 
 _ROW_HEIGHT = 27
 _CELLS_AT_ONCE = 600
 _MOST_COLUMNS = 60
-_WIDEST_COLUMN = 300
+_WIDEST_COLUMN = 320
 _MOST_WRAPPED_ROWS, _MOST_WRAPPED_COLUMNS = 50, 7
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class TableView(QTableWidget):
+class TableView(Table):
     """``chosen`` carries the selected rows, as positions in the rows that were given.
 
     Rows are added as they are scrolled to. A model written in Python would be asked for every cell at every
@@ -31,30 +31,22 @@ class TableView(QTableWidget):
     chosen = Signal(object)
 
     def __init__(self, name: str = "Table", most_rows: int = 10, sortable: bool = True) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
+        super().__init__(name)
         self._most_rows = most_rows
         self._rows: Sequence[Sequence[Any]] = ()
         self._header: list[str] = []
         self._order: list[int] = []
         self._sorted_by: tuple[int, bool] | None = None
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.setAlternatingRowColors(True)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
+        self.setEditTriggers(Table.EditTrigger.NoEditTriggers)
+        self.setHorizontalScrollMode(Table.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
-        header.setDefaultAlignment(_LEFT)
-        header.setHighlightSections(False)
         header.setStretchLastSection(True)
         header.setResizeContentsPrecision(30)
         if sortable:
             header.sectionClicked.connect(self._sort)
-        header.sectionResized.connect(lambda: self._fit_height() if self.wordWrap() else None)
+        # Queued, since a stretched column is announced before it has its new width.
+        header.sectionResized.connect(self._rewrap, Qt.ConnectionType.QueuedConnection)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
         self.itemSelectionChanged.connect(lambda: self.chosen.emit(self.chosen_rows()))
@@ -107,6 +99,10 @@ class TableView(QTableWidget):
         self.horizontalHeader().setStretchLastSection(not prose)
         for index in prose:
             self.horizontalHeader().setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
+
+    def _rewrap(self) -> None:
+        if self.wordWrap():
+            self._fit_height()
 
     def _fit_height(self) -> None:
         height = max(1, min(len(self._rows), self._most_rows)) * _ROW_HEIGHT

@@ -6,22 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from mipgui.gui.exports import Exports
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.parts import (
-    Fold,
-    Notice,
-    Part,
-    add,
-    button,
-    column,
-    label,
-    menu_button,
-    refill,
-    row,
-    scroll_to,
-)
-from mipgui.gui.table_view import TableView
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import button, label, menu_button
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import Part, add, column, refill, row, scroll_to
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.table_view import TableView
 from mipgui.preprocess.recipe import Recipe
 from mipgui.report.exhibits import Exhibit, FigureExhibit, RowFigure, TableExhibit
 

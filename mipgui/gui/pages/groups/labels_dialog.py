@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QDialog, QHeaderView, QLineEdit, QTableWidgetItem, QWidget
 
 from mipgui.data.phrases import listed
-from mipgui.gui.parts import Notice, button, column, label, row
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import column, row
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.table import Table
 
 _HOW = (
     "Copy two columns from your spreadsheet, the sample ids and their groups, and paste them here. Or select "
@@ -21,16 +24,9 @@ class LabelsDialog(QDialog):
     def __init__(self, parent: QWidget, samples: Sequence[str], labels: Mapping[str, str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Assign groups")
-        self.table = table = QTableWidget(len(samples), 2)
-        table.setAccessibleName("Each sample's group")
-        table.setHorizontalHeaderLabels(["Sample", "Group"])
+        self.table = table = Table("Each sample's group", ["Sample", "Group"])
+        table.setRowCount(len(samples))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        table.verticalHeader().hide()
-        table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-        table.setAlternatingRowColors(True)
-        table.setShowGrid(False)
-        table.setTabKeyNavigation(False)
         self._cells = {sample: QTableWidgetItem(labels.get(sample, "")) for sample in sorted(samples)}
         for line, (sample, cell) in enumerate(self._cells.items()):
             name = QTableWidgetItem(sample)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
 )
 
-from mipgui.gui.parts import literal, tooltip
+from mipgui.gui.widgets.elements import literal, tooltip
 
 _TICK_HEIGHT = 25
 

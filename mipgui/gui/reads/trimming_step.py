@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from mipgui.errors import InputError
 from mipgui.figures.reads import draw_quality
-from mipgui.gui import files
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.option_form import OptionForm
-from mipgui.gui.parts import Notice, button, card, column, label, row, scrolling
+from mipgui.gui.dialogs import choose_file, choose_folder
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.layouts import card, column, row, scrolling
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.option_form import OptionForm
 from mipgui.options import options_of
 from mipgui.reads.advice import cautions, findings, require_workable
 from mipgui.reads.reference import require_reference
@@ -87,7 +89,7 @@ class TrimmingStep(QWidget):
         self.changed.emit()
 
     def _choose_reference(self) -> None:
-        if path := files.choose_file(self, "Choose a DADA2 training set, such as SILVA 138"):
+        if path := choose_file(self, "Choose a DADA2 training set, such as SILVA 138"):
             try:
                 require_reference(path)
             except InputError as error:
@@ -103,5 +105,5 @@ class TrimmingStep(QWidget):
         self._forget.setVisible(path is not None)
 
     def _choose_output(self) -> None:
-        if folder := files.choose_folder(self, "Choose where the tables go"):
+        if folder := choose_folder(self, "Choose where the tables go"):
             self.save_under(folder)

@@ -12,12 +12,15 @@ from mipgui.data.grouping import outcome_values, with_assigned
 from mipgui.data.groups import Grouped, Groups
 from mipgui.data.suggestion import suggest_groups
 from mipgui.figures.style import shortened
-from mipgui.gui.controls import Choice
-from mipgui.gui.labels_dialog import LabelsDialog
-from mipgui.gui.option_form import OptionForm, field
-from mipgui.gui.parts import Fold, Notice, button, card, column, row, rule
-from mipgui.gui.selection import LeavingOut, Narrowing
-from mipgui.gui.sides import Sides
+from mipgui.gui.pages.groups.labels_dialog import LabelsDialog
+from mipgui.gui.pages.groups.selection import LeavingOut, Narrowing
+from mipgui.gui.pages.groups.sides import Sides
+from mipgui.gui.widgets.controls import Choice
+from mipgui.gui.widgets.elements import button
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import card, column, row, rule
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.option_form import OptionForm, field
 from mipgui.options import options_of
 
 _OF_COLUMNS = ("subject", "batch", "covariates")

@@ -5,13 +5,17 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
 
+from mipgui.data.phrases import counted
 from mipgui.errors import InputError
-from mipgui.gui import files
-from mipgui.gui.controls import Switch
-from mipgui.gui.parts import Notice, boxed, button, column, label, row
+from mipgui.gui.dialogs import choose_file, choose_folder
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.controls import Switch
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import boxed, column, row
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.table import Table
 from mipgui.reads.rscript import RInstallation, find_r
 from mipgui.reads.samples import ROLES, ReadFile, Role, Sample, find_files, gather_samples
 
@@ -72,11 +76,11 @@ class FilesStep(QWidget):
         self.r_notice.say(message, "warning", actions)
 
     def _choose_r(self) -> None:
-        if chosen := files.choose_file(self, "Choose Rscript, in R's bin folder"):
+        if chosen := choose_file(self, "Choose Rscript, in R's bin folder"):
             self._find_r(chosen)
 
     def _choose_folder(self) -> None:
-        if folder := files.choose_folder(self, "Choose the folder of FASTQ files"):
+        if folder := choose_folder(self, "Choose the folder of FASTQ files"):
             self.folder = folder
             self._where.setText(str(folder))
             self._show([])
@@ -125,28 +129,15 @@ class FilesStep(QWidget):
         self.changed.emit()
 
 
-def _file_table() -> QTableWidget:
-    table = QTableWidget(0, 3)
-    table.setAccessibleName("FASTQ files")
-    table.setHorizontalHeaderLabels(["File", "Sample", "Reads"])
-    table.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
-    table.setAlternatingRowColors(True)
-    table.setShowGrid(False)
-    table.setWordWrap(False)
-    table.setTabKeyNavigation(False)
-    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-    table.verticalHeader().hide()
+def _file_table() -> Table:
+    table = Table("FASTQ files", ["File", "Sample", "Reads"])
     table.setColumnWidth(_SAMPLE, 240)
     table.setColumnWidth(_ROLE, 120)
-    header = table.horizontalHeader()
-    header.setSectionResizeMode(_FILE, QHeaderView.ResizeMode.Stretch)
-    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-    header.setHighlightSections(False)
+    table.horizontalHeader().setSectionResizeMode(_FILE, QHeaderView.ResizeMode.Stretch)
     return table
 
 
 def _summary(samples: list[Sample], file_count: int) -> str:
     kind = "paired" if len(samples[0].lanes[0]) == 2 else "single-end"
     used = sum(len(lane) for sample in samples for lane in sample.lanes)
-    count = "1 sample" if len(samples) == 1 else f"{len(samples):,} samples"
-    return f"{count} with {kind} reads, from {used:,} of {file_count:,} files."
+    return f"{counted(len(samples), 'sample')} with {kind} reads, from {used:,} of {file_count:,} files."

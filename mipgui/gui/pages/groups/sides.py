@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from mipgui.data.groups import Groups
 from mipgui.data.labels import folded
-from mipgui.gui.parts import Part, button, column, label, refill, row
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import Part, column, refill, row
 
 _SIDES = {"case": "Case", "control": "Control", "neither": "Leave out"}
 _MOST_VALUES = 40

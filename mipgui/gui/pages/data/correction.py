@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from mipgui.data.load import ExaminedFile
 from mipgui.data.reading import FileReading
-from mipgui.gui.option_form import OptionForm
-from mipgui.gui.parts import boxed, column
-from mipgui.gui.table_view import TableView
+from mipgui.gui.widgets.layouts import boxed, column
+from mipgui.gui.widgets.option_form import OptionForm
+from mipgui.gui.widgets.table_view import TableView
 from mipgui.options import options_of
 
 _FOR_ANY_FILE = ("role", "samples_in", "id_column")

@@ -10,8 +10,9 @@ from mipgui.data.cohort import Cohort
 from mipgui.data.grouping import outcome_values
 from mipgui.data.groups import Groups
 from mipgui.data.labels import folded
-from mipgui.gui.controls import Choice, Ticks
-from mipgui.gui.parts import button, column, label, refill, row
+from mipgui.gui.widgets.controls import Choice, Ticks
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import column, refill, row
 
 
 class Narrowing(QWidget):

@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
-from mipgui.gui.parts import button, column, label, row
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.layouts import column, row
 
 
 def choose_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:

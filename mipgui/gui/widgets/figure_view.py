@@ -9,10 +9,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from mipgui.figures.style import DARK, LIGHT, Theme
-from mipgui.gui.canvas import Canvas, Move, Point
-from mipgui.gui.parts import tooltip
 from mipgui.gui.tasks import Task
 from mipgui.gui.theme import colours
+from mipgui.gui.widgets.canvas import Canvas, Move, Point
+from mipgui.gui.widgets.elements import tooltip
 
 _ZOOM_PER_NOTCH = 1.25
 

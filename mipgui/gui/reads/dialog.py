@@ -8,13 +8,15 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QProgressBar, QStackedWidget, QWidget
 
 from mipgui.figures.reads import draw_kept
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.files import ask
-from mipgui.gui.parts import Notice, boxed, button, card, column, label, row, scrolling
-from mipgui.gui.reads_files import FilesStep
-from mipgui.gui.reads_trimming import TrimmingStep
-from mipgui.gui.table_view import TableView
+from mipgui.gui.dialogs import ask
+from mipgui.gui.reads.files_step import FilesStep
+from mipgui.gui.reads.trimming_step import TrimmingStep
 from mipgui.gui.tasks import Task, Work
+from mipgui.gui.widgets.elements import button, label
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.layouts import boxed, card, column, row, scrolling
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.table_view import TableView
 from mipgui.jobs import Progress
 from mipgui.reads.advice import suggest_trimming
 from mipgui.reads.denoise import Denoised, Plan, denoise

@@ -8,8 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from mipgui.gui.controls import Choice, Control, Number, Switch, Text, Ticks
-from mipgui.gui.parts import boxed, column, label, row
+from mipgui.gui.widgets.controls import Choice, Control, Number, Switch, Text, Ticks
+from mipgui.gui.widgets.elements import label
+from mipgui.gui.widgets.layouts import boxed, column, row
 from mipgui.options import Option, options_of
 
 _NAME_WIDTH = 134

@@ -5,17 +5,21 @@ from functools import partial
 from PySide6.QtWidgets import QLayout
 
 from mipgui.analyses.checks import Check, run_checks
-from mipgui.analyses.checks.check import counted
 from mipgui.data.groups import Grouped, Groups
+from mipgui.data.phrases import counted
 from mipgui.figures.depth import draw_depth
-from mipgui.gui.comparison import Comparison
 from mipgui.gui.document import Document, Draft
-from mipgui.gui.figure_view import FigureView
-from mipgui.gui.pages.data import cohort_names
+from mipgui.gui.pages.cohort_tabs import cohort_names
+from mipgui.gui.pages.groups.comparison import Comparison
 from mipgui.gui.pages.page import Forward, Page
-from mipgui.gui.parts import Fold, Notice, Part, Tabs, boxed, card, column, label, refill, row, set_tone
 from mipgui.gui.steps import PREPROCESS
 from mipgui.gui.tasks import Task
+from mipgui.gui.widgets.elements import label, set_tone
+from mipgui.gui.widgets.figure_view import FigureView
+from mipgui.gui.widgets.fold import Fold
+from mipgui.gui.widgets.layouts import Part, boxed, card, column, refill, row
+from mipgui.gui.widgets.notice import Notice
+from mipgui.gui.widgets.tabs import Tabs
 
 _TONES = {"ok": "good", "note": "plain", "warning": "warning"}
 _DEPTH = (
