@@ -96,8 +96,9 @@ def _optimisation(study: Study) -> Iterator[tuple[str, str]]:
     yield (
         "Overfitting",
         paragraph(
-            "Whatever is learned from data was learned from training samples, and judged on held-out ones.",
-            "The one exception is the same-sample AUC, which is marked as not evidence." if found else "",
+            "Each AUC comes from samples that had no part in fitting any step of its model.",
+            "The exception is the final panel's same-sample AUC, which is marked as not evidence."
+            * bool(found),
         ),
     )
     yield "Regularisation", "Linear classifiers are penalised, and forests average many trees."

@@ -69,8 +69,8 @@ def software_text(study: Study) -> str:
     outdated = f" [This text describes mipgui {mipgui.__version__}: run the study again before you quote it.]"
     return (
         f"Analyses were run in {program} with random seed {study.settings.seed}, using "
-        f"{joined(named.values())}. Its forests, linear models, REFS classifiers and validation classifiers "
-        "are its own compiled versions of those in scikit-learn (Pedregosa et al., 2011)."
+        f"{joined(named.values())}. The forests, linear models, REFS classifiers and validation classifiers "
+        "are mipgui's own compiled versions of those in scikit-learn (Pedregosa et al., 2011)."
     ) + outdated * (used["mipgui"] != {mipgui.__version__})
 
 
