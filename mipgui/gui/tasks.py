@@ -82,6 +82,10 @@ class Task(QObject):
         if self._running is None:
             self._launch()
 
+    def defer(self, call: Callable[[], object]) -> None:
+        """Call on the window's thread, once that has had a turn to paint and to answer the user."""
+        self.start(lambda: None, lambda nothing: call())
+
     def cancel(self) -> None:
         self._waiting = None
         if self._running is not None:

@@ -80,6 +80,15 @@ def test_a_change_hides_what_it_outdates_and_changing_back_restores_it(user, sav
     assert user.sees(said) and user.document.study.results == before
 
 
+def test_a_tab_that_is_left_half_built_adds_nothing_to_the_next(user, saved):
+    user.drop(saved)
+    tabs = user.window.page.tabs
+    tabs.setCurrentIndex(1)
+    tabs.setCurrentIndex(0)
+    settle()
+    assert len(user.figures()) == 1 and not user.visible(TableView)
+
+
 def test_other_groups_leave_no_result_on_show(user, saved):
     user.drop(saved)
     user.step("Groups")

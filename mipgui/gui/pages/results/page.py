@@ -1,5 +1,6 @@
 """The answer, and then a tab for each section of the results."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtWidgets import QLabel
@@ -35,7 +36,7 @@ class ResultsPage(Page):
     def __init__(self, document: Document, runner: Runner, exports: Exports) -> None:
         super().__init__()
         self._document, self._runner, self._exports = document, runner, exports
-        self._task = Task(self)
+        self._presenting, self._building = Task(self), Task(self)
         self._study: Study | None = None
         self._answer: tuple[str, ...] = ()
         self._sections: tuple[Section, ...] = ()
@@ -77,11 +78,12 @@ class ResultsPage(Page):
         # Emptied at once: what is on show may no longer hold.
         self._study, self._answer, self._sections, self._scored = study, (), (), ()
         self.tabs.set_names([], 0)
-        self._task.cancel()
+        self._presenting.cancel()
+        self._building.cancel()
         refill(self._content)
         if study is not None and study.results:
             refill(self._content, [label("Putting the results together…", "muted")])
-            self._task.start(partial(_presented, study), self._show_sections, self._fail)
+            self._presenting.start(partial(_presented, study), self._show_sections, self._fail)
 
     def forward(self) -> Forward:
         return Forward("Save the report…", self._exports.report if self._exports.available else None)
@@ -118,10 +120,17 @@ class ResultsPage(Page):
     def _show_tab(self, index: int) -> None:
         section = (self._sections + self._scored)[index - 1] if index > 0 else None
         self._tab_key = section.key if section else ""
-        refill(self._content, self._section(section) if section else self._overview())
+        refill(self._content)
+        self._add_in_turn(self._section(section) if section else iter([self._overview()]))
         self.area.verticalScrollBar().setValue(0)
 
-    def _overview(self) -> list[Part]:
+    def _add_in_turn(self, parts: Iterator[Part]) -> None:
+        """A whole tab built at once would hold the window still."""
+        if (part := next(parts, None)) is not None:
+            add(self._content, part)
+            self._building.defer(partial(self._add_in_turn, parts))
+
+    def _overview(self) -> Part:
         """Each section's finding, and the rest of the answer, beside the study's first figure."""
         openings = {section.summary[0] for section in self._sections}
         paragraphs = [self._finding(index) for index in range(len(self._sections))]
@@ -132,7 +141,7 @@ class ResultsPage(Page):
             add(findings, column(FigureCard(first, self._exports), None))
             findings.setStretch(0, 6)
             findings.setStretch(1, 5)
-        return [findings]
+        return findings
 
     def _finding(self, index: int) -> Part:
         section = self._sections[index]
@@ -142,18 +151,19 @@ class ResultsPage(Page):
         heading = row(label(section.title, "heading", wrap=False), *verdict, None, more, spacing=10)
         return card(heading, label(section.summary[0], "answer"), spacing=4)
 
-    def _section(self, section: Section) -> list[Part]:
+    def _section(self, section: Section) -> Iterator[Part]:
         heading = [row(_verdict(section), None)] if section.verdict else []
         summary = [label(text, "" if place else "lead") for place, text in enumerate(section.summary)]
-        parts: list[Part] = [card(*heading, *summary)]
+        yield card(*heading, *summary)
         details = []
         for exhibit in section.exhibits:
             make = partial(exhibit_card, exhibit, self._exports, self._use_recipe)
             if exhibit.detail:
                 details.append(Fold(exhibit.title, make))
             else:
-                parts.append(make())
-        return [*parts, column(label("In more detail", "heading"), *details, spacing=4)] if details else parts
+                yield make()
+        if details:
+            yield column(label("In more detail", "heading"), *details, spacing=4)
 
     def _use_recipe(self, recipe: Recipe, classifier: str) -> None:
         self._document.set_settings(self._document.settings.with_compared_recipe(recipe, classifier))
