@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mipgui.data.reading import FileReading, Reading
+from mipgui.data.reading import FileReading, Reading, file_names
 from mipgui.errors import InputError
 from mipgui.options import options_of, with_values
 
@@ -61,8 +61,6 @@ def reading_of(args: Namespace) -> Reading:
 
 def _key_of(target: str, paths: Sequence[Path]) -> str:
     """The key in ``Reading.files`` of "file" or "file:sheet", where the file is given by path or by name."""
-    from mipgui.data.readers.joins.parts import file_names
-
     # A colon in second place follows a drive's letter.
     end = target.find(":", 2)
     file, sheet = (target, "") if end < 0 else (target[:end], target[end:])

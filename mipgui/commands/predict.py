@@ -1,5 +1,6 @@
 """Score new, unlabelled samples with a study's headline model."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -25,5 +26,7 @@ def run(args: Namespace) -> int:
     new = load_cohort(args.files, reading_of(args))
     section = prediction_section(score_new_samples(study, new))
     write_csv(section.exhibits[0].numbers, args.output)
+    for note in new.notes:
+        print(note, file=sys.stderr)
     print(*section.summary, f"Wrote {args.output}.", sep="\n\n")
     return 0

@@ -1,6 +1,7 @@
 """The parts that messages are made of."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 
 def short(text: str, length: int = 40) -> str:
@@ -22,3 +23,18 @@ def quoted(names: Iterable[str], most: int = 8) -> str:
 def counted(number: int, noun: str) -> str:
     """A number with its noun, in the plural where it needs one."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def distinct_names(places: Sequence[tuple[str, ...]], fewest_steps: int = 1) -> list[str]:
+    """For each path, as little of its end as tells it from the rest: "run1/out/table.csv"."""
+    names = [""] * len(places)
+    for steps in range(max([fewest_steps, *map(len, places)]), fewest_steps - 1, -1):
+        ends = ["/".join(place[-steps:]) for place in places]
+        uses = Counter(ends)
+        for at, end in enumerate(ends):
+            if uses[end] == 1:
+                names[at] = end
+            elif not names[at]:
+                # An R list can use one name twice.
+                names[at] = f"{end} ({at + 1})"
+    return names

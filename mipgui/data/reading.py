@@ -1,8 +1,10 @@
 """A user's corrections to how files are read. Whatever is left on "auto" is decided from the content."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
+from mipgui.data.phrases import distinct_names
 from mipgui.options import option
 
 ROLES = {
@@ -79,3 +81,9 @@ class Reading:
 
 
 AUTOMATIC = Reading()
+
+
+def file_names(paths: Sequence[Path]) -> dict[Path, str]:
+    """Each different file's key in ``Reading.files``: its name, after folders where another shares that."""
+    given = {path.absolute().parts: path for path in map(Path, paths)}
+    return dict(zip(given.values(), distinct_names(list(given)), strict=True))

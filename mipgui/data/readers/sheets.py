@@ -1,7 +1,5 @@
 """What a format hands back."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -48,18 +46,3 @@ class Counts:
 
 # Each table in a file by its name there; "" where the format has room for one only.
 Sheets = dict[str, Grid | Counts | NotNeeded]
-
-
-def distinct_names(places: Sequence[tuple[str, ...]], fewest_steps: int = 1) -> list[str]:
-    """For each path, as little of its end as tells it from the rest: "run1/out/table.csv"."""
-    names = [""] * len(places)
-    for steps in range(max([fewest_steps, *map(len, places)]), fewest_steps - 1, -1):
-        ends = ["/".join(place[-steps:]) for place in places]
-        uses = Counter(ends)
-        for at, end in enumerate(ends):
-            if uses[end] == 1:
-                names[at] = end
-            elif not names[at]:
-                # An R list can use one name twice.
-                names[at] = f"{end} ({at + 1})"
-    return names

@@ -48,6 +48,7 @@ def test_a_truncated_file_is_refused(load, kind, kept):
         ("M1,M2,M3 / 5,10,1 / 120,2,7 / 33,0,4", "rows have no ids"),
         (workbook(a=[["OTU", "A", "B"], ["OTU1", 5, 0], ["OTU2", "=1/0", 2]]), "'#DIV/0!' at sample 'A'"),
         (archive({"a.csv": TABLE, "b.csv": ""}), "b.csv: It is empty"),
+        ("OTU,A,B,C / OTU1,5,#REF!,3 / OTU2,10,#REF!,0", "'#REF!' at sample 'B'"),
         (">a / ACGT / >b", "'b' has no readable sequence"),
         ("@read1 / ACGT / + / IIII", "raw reads"),
         ("<html><table></table></html>", "web page"),

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from mipgui.data.load import load_cohort
+from mipgui.data.phrases import distinct_names
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.formats import files
 from mipgui.data.readers.formats.registry import Format
-from mipgui.data.readers.sheets import distinct_names
 from tests.data.readers.cohorts import CELLS, TABLE, archive, cells, column, workbook
 
 RUNS = {

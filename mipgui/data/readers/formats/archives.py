@@ -4,9 +4,10 @@ import re
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
+from mipgui.data.phrases import distinct_names
 from mipgui.data.readers import limits
 from mipgui.data.readers.formats.other_kinds import Document
-from mipgui.data.readers.sheets import NotNeeded, distinct_names
+from mipgui.data.readers.sheets import NotNeeded
 
 _IN_QIIME_ARCHIVE = re.compile(r"feature-table\.biom|taxonomy\.tsv|[\w-]*sequences\.fasta|level-\d+\.csv")
 

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from mipgui.data.phrases import distinct_names
 from mipgui.data.readers import limits
 from mipgui.data.readers.annotation import Column, annotated_counts
 from mipgui.data.readers.cells.grid import Grid, cell_texts, trimmed
-from mipgui.data.readers.sheets import Counts, Sheets, distinct_names
+from mipgui.data.readers.sheets import Counts, Sheets
 from mipgui.errors import InputError
 
 _LATIN_1_FLAG = 4

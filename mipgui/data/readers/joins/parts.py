@@ -9,8 +9,8 @@ from pathlib import Path
 from mipgui.data.readers.cells.grid import Grid
 from mipgui.data.readers.formats.files import read_bytes, read_sheets
 from mipgui.data.readers.layouts.header import without_gaps
-from mipgui.data.readers.sheets import Counts, NotNeeded, distinct_names
-from mipgui.data.reading import FileReading, Reading
+from mipgui.data.readers.sheets import Counts, NotNeeded
+from mipgui.data.reading import FileReading, Reading, file_names
 from mipgui.errors import InputError
 
 
@@ -63,12 +63,6 @@ class Part:
 def open_parts(paths: Sequence[Path], reading: Reading) -> list[Part]:
     """A part for every table in the files, and for every file that could not be read."""
     return [part for path, name in file_names(paths).items() for part in _open(path, name, reading)]
-
-
-def file_names(paths: Sequence[Path]) -> dict[Path, str]:
-    """Each different file's key in ``Reading.files``: its name, after folders where another shares that."""
-    given = {path.absolute().parts: path for path in map(Path, paths)}
-    return dict(zip(given.values(), distinct_names(list(given)), strict=True))
 
 
 def pending(parts: list[Part]) -> list[Part]:

@@ -77,7 +77,7 @@ def find_axes(grid: Grid, id_heading: str, known: Set[str]) -> tuple[Axis, Axis]
         names[row] = names[row] or firsts[row]
     empty = body[across.column_tally[body, NUMBER] == 0]
     unused = [row for row in empty if not names[row] or words.heads_text(names[row])]
-    counted = np.union1d(np.setdiff1d(body, unused), _misspelt(text_rows, names, id_row))
+    counted = np.union1d(np.setdiff1d(body, unused), _spoilt(grid, text_rows, names, id_row))
     return Axis(grid, id_row, counted, names), _columns(grid, under, id_column)
 
 
@@ -93,7 +93,8 @@ def _columns(grid: Grid, under: Grid, id_column: int) -> Axis:
     if not len(numeric):
         raise InputError("It has no column of numbers beside its ids, so it is not a count table.")
     names = [own or first for own, first in zip(header, grid.row(0), strict=True)]
-    return Axis(grid.turned, id_column, np.union1d(numeric, _misspelt(texts, header, id_column)), names)
+    spoilt = _spoilt(grid.turned, texts, header, id_column)
+    return Axis(grid.turned, id_column, np.union1d(numeric, spoilt), names)
 
 
 def _id_line(grid: Grid, known: Set[str]) -> int:
@@ -101,9 +102,14 @@ def _id_line(grid: Grid, known: Set[str]) -> int:
     return candidates[id_columns.best_id_column(id_columns.columns_at(grid, candidates), known)]
 
 
-def _misspelt(text_lines: list[int], names: list[str], id_line: int) -> np.ndarray:
-    """Lines of text that are named as features, and so must be reported, not set aside."""
-    return np.array([at for at in text_lines if at and at != id_line and words.is_feature_id(names[at])], int)
+def _spoilt(lines: Grid, text_lines: list[int], names: list[str], id_line: int) -> np.ndarray:
+    """Lines of text that were meant to be counts, and so must be reported, not set aside."""
+    broken = words.SPREADSHEET_ERRORS - {"#N/A"}
+
+    def is_spoilt(line: int) -> bool:
+        return words.is_feature_id(names[line]) or words.share(broken.__contains__, lines.row(line)[1:]) > 0.5
+
+    return np.array([line for line in text_lines if line and line != id_line and is_spoilt(line)], int)
 
 
 def block_of(rows: Axis, columns: Axis) -> Grid:
