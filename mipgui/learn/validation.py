@@ -10,8 +10,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 from sklearn.feature_selection import f_classif
 
+from mipgui.learn.compiled.lasso import lasso_path
 from mipgui.learn.compiled.layout import sort_features
-from mipgui.learn.compiled.validators import lasso_path, train_network
+from mipgui.learn.compiled.network import train_network
 from mipgui.learn.folds import held_out_masks, make_folds
 from mipgui.learn.linear import spreads
 from mipgui.learn.metrics import balanced_weights
@@ -101,5 +102,7 @@ def _predict_along(
 ) -> np.ndarray:
     shares = weights / weights.sum()
     centre, mean, roots = shares @ values, shares @ is_case, np.sqrt(shares * len(shares))
-    columns = ((values - centre).T * roots).astype("f4", order="C")
-    return lasso_path(columns, (roots * (is_case - mean)).astype("f4"), alphas) @ (scored - centre).T + mean
+    columns = np.ascontiguousarray((values - centre).T * roots)
+    gram = columns @ columns.T if len(columns) <= 4 * len(values) else np.empty((0, 0))
+    path = lasso_path(columns, gram, columns @ (roots * (is_case - mean)), alphas * len(values))
+    return path @ (scored - centre).T + mean

@@ -8,6 +8,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from mipgui.learn import validation
+from mipgui.learn.compiled.lasso import lasso_path
 from mipgui.learn.folds import held_out_masks, make_folds
 from mipgui.learn.linear import LinearClassifier, LinearProblem
 from mipgui.learn.metrics import balanced_weights
@@ -97,3 +98,20 @@ def test_the_neighbours_equal_scikit_learns():
 def test_the_validation_module_copes_with_the_smallest_and_flattest_training_set():
     scores = validation.validate(np.zeros((4, 1)), np.arange(4) < 2, np.arange(4), np.ones((2, 1)), 0)
     assert scores.shape == (5, 2) and np.isfinite(scores).all()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_lasso_path_is_optimal_among_copies_ties_and_constant_features(seed):
+    """At the optimum no feature pulls harder than the penalty, and those in the model pull just as hard."""
+    random = np.random.default_rng(seed)
+    samples, features = random.integers(4, 60), random.integers(1, 150)
+    columns = random.poisson(random.choice([0.05, 0.3, 5], (features, 1)), (features, samples))
+    columns = columns[random.integers(features, size=features)] if seed % 2 else np.minimum(columns, 1)
+    columns = columns - columns.mean(axis=1, keepdims=True)
+    targets = np.arange(samples) % 2 - np.mean(np.arange(samples) % 2)
+    penalties = max(np.abs(columns @ targets).max(), 1e-6) * np.geomspace(1.1, 1e-3, 50)
+    gram = columns @ columns.T if seed % 3 else np.empty((0, 0))
+    path = lasso_path(columns, gram, columns @ targets, penalties)
+    pulls = (targets - path @ columns) @ columns.T / penalties[:, None]
+    assert np.abs(pulls).max() < 1 + 1e-5
+    np.testing.assert_allclose(pulls[np.abs(path) > 1e-9], np.sign(path[np.abs(path) > 1e-9]), atol=1e-5)

@@ -1,6 +1,6 @@
-"""The validation module's network and lasso.
+"""The validation module's network.
 
-A study with two test cohorts fits each about 300 times, on tables so small that scikit-learn spends nine
+A study with two test cohorts fits it about 300 times, on tables so small that scikit-learn spends nine
 tenths of its time outside the arithmetic.
 """
 
@@ -15,7 +15,6 @@ _RATE = 1e-3
 _BATCH = 200
 _EPOCHS = 200
 _PATIENCE = 10
-_SWEEPS = 1000
 
 
 @kernel
@@ -105,51 +104,3 @@ def _adam(
         moments[0, index], moments[1, index] = mean, spread
         parameters[index] -= rate * mean / (np.sqrt(spread) + np.float32(1e-8))
     return squares
-
-
-@kernel
-def lasso_path(columns: np.ndarray, targets: np.ndarray, alphas: np.ndarray) -> np.ndarray:
-    """(alphas, features) coefficients, by coordinate descent on centred float32 (features, samples).
-
-    Each falling alpha is solved until the duality gap is as small as scikit-learn asks.
-    """
-    features, samples = columns.shape
-    path, model = np.zeros((len(alphas), features), np.float32), np.zeros(features, np.float32)
-    residuals, norms, active = targets.copy(), np.empty(features, np.float32), np.empty(features, np.uint32)
-    for feature in range(features):
-        norms[feature] = dot(columns[feature], columns[feature])
-    for step in range(len(alphas)):
-        penalty = np.float32(alphas[step] * samples)
-        for _ in range(_SWEEPS // 10):
-            count, gap = _find_active(columns, targets, residuals, model, penalty, active)
-            if gap <= _TOLERANCE * dot(targets, targets):
-                break
-            for _ in range(10):
-                for feature in active[:count]:
-                    pull = dot(columns[feature], residuals) + model[feature] * norms[feature]
-                    moved = (pull - min(max(pull, -penalty), penalty)) / norms[feature]
-                    mix(residuals, np.float32(1), columns[feature], model[feature] - moved)
-                    model[feature] = moved
-        mix(path[step], np.float32(1), model, np.float32(1))
-    return path
-
-
-@inner
-def _find_active(
-    columns: np.ndarray,
-    targets: np.ndarray,
-    residuals: np.ndarray,
-    model: np.ndarray,
-    penalty: float,
-    active: np.ndarray,
-) -> tuple[int, float]:
-    """List the features that are in the model or want to be; returns their count and the duality gap."""
-    count, strongest, size = 0, np.float64(penalty), 0.0
-    for feature in range(len(columns)):
-        pull = abs(dot(columns[feature], residuals))
-        strongest, size = max(strongest, pull), size + abs(model[feature])
-        active[count] = feature
-        count += model[feature] != 0 or pull > penalty
-    shrink = penalty / strongest
-    squares = 0.5 * dot(residuals, residuals) * (1 + shrink**2)
-    return count, squares + penalty * size - shrink * dot(residuals, targets)
