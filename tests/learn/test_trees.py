@@ -5,7 +5,8 @@ import pytest
 from sklearn import ensemble
 from sklearn.tree import DecisionTreeClassifier
 
-from mipgui.learn.compiled.layout import LEAF, sort_features
+from mipgui.learn.compiled.ensembles import grow_forests
+from mipgui.learn.compiled.layout import LEAF, NODE, make_workspace, sort_features
 from mipgui.learn.trees import TreeEnsemble, fit_forests
 
 ORACLES = {
@@ -42,6 +43,14 @@ def test_an_ensemble_agrees_with_scikit_learn(kind):
     assert np.abs(ours.predict_proba(values[120:]) - theirs.predict_proba(values[120:])).mean() < 0.045
 
 
+def test_a_forest_agrees_with_scikit_learn_where_most_nodes_are_sorted_alone():
+    values, is_case = sparse_problem(4, samples=900, features=40)
+    ours = TreeEnsemble("random-forest", 150).fit(values[:800], is_case[:800])
+    theirs = ensemble.RandomForestClassifier(150, random_state=0).fit(values[:800], is_case[:800])
+    assert np.abs(ours.feature_importances_ - theirs.feature_importances_).max() < 0.012
+    assert np.abs(ours.predict_proba(values[800:]) - theirs.predict_proba(values[800:])).mean() < 0.045
+
+
 @pytest.mark.parametrize("kind", ["gradient-boosting", "adaboost"])
 def test_boosting_fits_its_training_samples_exactly_as_scikit_learn_does(kind):
     values, is_case = sparse_problem(1, samples=400, features=5)
@@ -52,7 +61,6 @@ def test_boosting_fits_its_training_samples_exactly_as_scikit_learn_does(kind):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_every_split_is_the_best_for_its_node(seed):
-    """Both searches are met: the large nodes go through the lanes, the small ones do not."""
     values, is_case = sparse_problem(seed, samples=20 + 15 * seed, features=1 + 3 * seed + 3)
     forests = fit_forests(
         "gradient-boosting", sort_features(values), is_case, np.ones((1, len(values))), 1, seed
@@ -68,6 +76,25 @@ def test_every_split_is_the_best_for_its_node(seed):
         waiting += [(nodes[index]["left"], rows[~right]), (nodes[index]["left"] + 1, rows[right])]
         checked += 1
     assert checked >= 2
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_split_of_a_bootstrap_is_the_best_for_its_node(seed):
+    """Large nodes go through a pass and small ones are sorted alone; three heavy samples strain the keys."""
+    values, is_case = sparse_problem(seed, samples=100 + 60 * seed, features=4 + 3 * seed)
+    data, nodes = sort_features(values), np.empty(2 * len(values), NODE)
+    work, weights = make_workspace(data, 1, np.random.default_rng(seed)), np.ones((1, len(values)), "f4")
+    weights[0, :3] = 1 + 5 * seed
+    roots = np.empty((1, 1), np.int64)
+    used = grow_forests(data, is_case.astype("f4"), weights, nodes, roots, work, values.shape[1], False)
+    assert used > 10
+    for node in nodes[:used]:
+        members = work.members[node["begin"] : node["end"]]
+        rows = members["sample"]
+        stump = DecisionTreeClassifier(max_depth=1).fit(values[rows], is_case[rows], members["weight"]).tree_
+        weighted = stump.impurity * stump.weighted_n_node_samples
+        expected = weighted[0] - weighted[1:].sum() if len(weighted) > 1 else 0
+        assert 2 * node["gain"] == pytest.approx(expected, rel=1e-3, abs=1e-4)
 
 
 @pytest.mark.parametrize("kind", ORACLES)

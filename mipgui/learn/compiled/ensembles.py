@@ -30,7 +30,7 @@ def grow_forests(
 ) -> int:
     """Fully grown trees: on all samples where thresholds are ``at_random``, or else on bootstraps."""
     counts = np.empty(len(targets), np.float32)
-    used = filled = 0
+    used = filled = np.int64(0)
     for forest in range(len(roots)):
         for tree in range(roots.shape[1]):
             if not at_random:
@@ -39,7 +39,7 @@ def grow_forests(
             filled = _plant(nodes[used], work.members, filled, forest, chosen, targets)
             roots[forest, tree] = used
             used += 1
-    return grow(data, nodes, work, np.int64(0), used, len(targets), draws, at_random)
+    return grow(data, nodes, work, np.int64(0), used, len(targets), draws, at_random, not at_random)
 
 
 @kernel
@@ -54,9 +54,9 @@ def boost_gradients(
 ) -> int:
     """Gradient boosting on the log loss, starting from ``log_odds`` (forests, samples)."""
     residuals = np.empty(len(targets), np.float32)
-    used = np.int64(0)
+    used, no = np.int64(0), np.bool_(False)
     for tree in range(roots.shape[1]):
-        first, filled = used, 0
+        first, filled = used, np.int64(0)
         for forest in range(len(roots)):
             for sample in range(len(targets)):
                 # The distance to the label, in a form that keeps its precision as it nears 0.
@@ -65,9 +65,7 @@ def boost_gradients(
             filled = _plant(nodes[used], work.members, filled, forest, weights[forest], residuals)
             roots[forest, tree] = used
             used += 1
-        used = grow(
-            data, nodes, work, first, used, np.int64(BOOSTING_DEPTH), len(work.order), np.bool_(False)
-        )
+        used = grow(data, nodes, work, first, used, np.int64(BOOSTING_DEPTH), len(work.order), no, no)
         for index in range(first, used):
             if nodes[index].feature == LEAF:
                 _take_newton_step(nodes[index], work.members, log_odds)
@@ -84,14 +82,14 @@ def boost_stumps(
     work: Workspace,
 ) -> int:
     """AdaBoost (SAMME). It changes ``weights``; a leaf's value is its stump's signed vote."""
-    used = np.int64(0)
+    used, no = np.int64(0), np.bool_(False)
     for tree in range(roots.shape[1]):
-        first, filled = used, 0
+        first, filled = used, np.int64(0)
         for forest in range(len(roots)):
             filled = _plant(nodes[used], work.members, filled, forest, weights[forest], targets)
             roots[forest, tree] = used
             used += 1
-        used = grow(data, nodes, work, first, used, np.int64(1), len(work.order), np.bool_(False))
+        used = grow(data, nodes, work, first, used, np.int64(1), len(work.order), no, no)
         for forest in range(len(roots)):
             _reweigh(nodes, first + forest, work.members, weights[forest])
     return int(used)
@@ -109,7 +107,7 @@ def _plant(
         end += np.uint64(weights[sample] > 0)
         moments = with_sample(moments, np.float64(weights[sample]), np.float64(targets[sample]))
     start_node(root, forest, filled, np.int64(end), moments)
-    return int(end)
+    return np.int64(end)
 
 
 @inner

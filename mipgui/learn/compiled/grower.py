@@ -3,11 +3,15 @@
 import numpy as np
 
 from mipgui.learn.compiled import inner, kernel
+from mipgui.learn.compiled.batch_search import search_batch
 from mipgui.learn.compiled.lanes import LANES
 from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
-from mipgui.learn.compiled.splits import search_at_random, search_batch, search_small
+from mipgui.learn.compiled.node_search import search_alone, search_at_random
 
 Moments = tuple[float, float, float]
+
+# Measured, in units of one entry of a pass. Results depend on it only through their random numbers.
+_SORTING_COST = 0.17
 
 
 @inner
@@ -36,49 +40,58 @@ def grow(
     depth: int,
     draws: int,
     at_random: bool,
+    bootstrapped: bool,
 ) -> int:
     """Grow the roots ``nodes[begin:end]``, which are ordered by forest, and return the nodes now in use.
 
-    Each split looks at ``draws`` features, at their best thresholds or ``at_random`` ones.
+    Each split looks at ``draws`` features, at their best thresholds or ``at_random`` ones. Trees are
+    ``bootstrapped`` where their weights are counts and their targets are 0 or 1.
     """
+    lanes = np.int64(nodes[end - 1].forest) + 1 if draws < len(work.order) else LANES
+    largest_alone = _largest_alone(data, draws, lanes) if bootstrapped else 0
     for _ in range(depth):
-        waiting = 0
+        waiting = np.int64(0)
         for index in range(begin, end):
             node = nodes[index]
-            work.queue[waiting] = index
-            waiting += node.variance > 1e-12 * node.value**2 + 2.3e-16
-        if at_random:
-            for place in range(waiting):
-                search_at_random(data, nodes[work.queue[place]], work, draws)
-        elif draws < len(work.order):
+            if node.variance <= 1e-12 * node.value**2 + 2.3e-16:
+                continue
+            if at_random:
+                search_at_random(data, node, work, draws)
+            elif node.end - node.begin <= largest_alone:
+                search_alone(data, node, work, draws)
+            else:
+                work.queue[waiting] = index
+                waiting += 1
+        if draws < len(work.order):
             _search_drawn(data, nodes, work, waiting, draws)
         else:
             _search_all(data, nodes, work, waiting)
-        begin = end
-        for place in range(waiting):
-            if nodes[work.queue[place]].feature != LEAF:
-                end = _split(data, nodes, work.members, work.queue[place], end, at_random)
+        level, begin = range(begin, end), end
+        for index in level:
+            if nodes[index].feature != LEAF:
+                end = _split(data, nodes, work.members, index, end, at_random)
         if begin == end:
             break
     return end
 
 
 @inner
+def _largest_alone(data: SortedFeatures, draws: int, lanes: int) -> int:
+    """The most samples at which a node is searched quicker alone than as one of ``lanes`` in a pass."""
+    features, samples = data.columns.shape
+    in_a_pass, blocks, size = draws * (4 + len(data.entries) / features) / lanes, -(-draws // LANES), 1
+    while size < samples and _SORTING_COST * blocks * size * (12 + np.log2(size) ** 2) < in_a_pass:
+        size += 1 + size // 8
+    return size
+
+
+@inner
 def _search_all(data: SortedFeatures, nodes: np.ndarray, work: Workspace, waiting: int) -> None:
-    # A lane costs a sixteenth of a pass whatever its node's size; the small search costs its square.
-    lane_cost = (len(data.entries) + 4 * len(work.order)) / data.rows.shape[1]
-    size = 0
-    for place in range(waiting):
-        node = nodes[work.queue[place]]
-        samples = node.end - node.begin
-        if samples * (samples + 3) < 1.2 * lane_cost:
-            search_small(data, node, work)
-        else:
-            work.batch[size] = work.queue[place]
-            size += 1
-        if size == LANES or (size > 0 and place == waiting - 1):
-            search_batch(data, nodes, work, size, len(work.order))
-            size = 0
+    for first in range(0, waiting, LANES):
+        size = min(LANES, waiting - first)
+        for lane in range(size):
+            work.batch[lane] = work.queue[first + lane]
+        search_batch(data, nodes, work, size, len(work.order))
 
 
 @inner
@@ -92,7 +105,7 @@ def _search_drawn(data: SortedFeatures, nodes: np.ndarray, work: Workspace, wait
             forests += 1
         next_of[2 * forests - 1] = place + 1
     while True:
-        size = 0
+        size = np.int64(0)
         for forest in range(forests):
             if next_of[2 * forest] < next_of[2 * forest + 1]:
                 work.batch[size] = work.queue[next_of[2 * forest]]

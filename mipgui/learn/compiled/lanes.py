@@ -9,6 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
@@ -95,3 +96,30 @@ def if_greater(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) ->
         return builder.select(builder.fcmp_ordered(">", args[0], args[1]), args[2], args[3])
 
     return _lanes(_lanes, _lanes, _lanes, _lanes), emit
+
+
+def _call_llvm(name: str) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * len(args))
+        function = get_or_insert_function(builder.module, kind, f"llvm.{name}.v{LANES}f32")
+        return builder.call(function, args, fastmath=("nnan", "nsz"))
+
+    return emit
+
+
+@_intrinsic
+def rounded(typing: Any, lanes: Any) -> Any:
+    """The nearest whole number in each lane."""
+    return _lanes(_lanes), _call_llvm("rint")
+
+
+@_intrinsic
+def lesser(typing: Any, left: Any, right: Any) -> Any:
+    """Each lane's minimum. Storing an ``if_greater`` back becomes a masked store, which is slow on AMD."""
+    return _lanes(_lanes, _lanes), _call_llvm("minnum")
+
+
+@_intrinsic
+def greater(typing: Any, left: Any, right: Any) -> Any:
+    """Each lane's maximum."""
+    return _lanes(_lanes, _lanes), _call_llvm("maxnum")

@@ -38,12 +38,14 @@ class SortedFeatures(NamedTuple):
     ----------
     columns : (features, samples) float32
     rows : (samples, features rounded up to whole lanes) float32, the same values
+    ranks : as ``rows``, each value replaced by how many distinct ones lie below it in its feature
     entries : each feature's values above its minimum, in falling order
     starts : (features + 1,) where each feature's entries begin
     """
 
     columns: np.ndarray
     rows: np.ndarray
+    ranks: np.ndarray
     entries: np.ndarray
     starts: np.ndarray
 
@@ -56,6 +58,7 @@ class Workspace(NamedTuple):
     members : each tree's samples, reordered as its nodes split
     queue : the nodes of one level that are still to be split, then each forest's range among them
     table : (samples, 2, LANES) the weights and centred targets of the nodes in a pass
+    keys : (samples, LANES) one node's ranks in some features, being sorted
     best : (3, LANES) each lane's best score, with its feature and its threshold
     batch : (LANES,) the node in each lane
     order : (features,) a permutation, of which the head is the current draw
@@ -66,6 +69,7 @@ class Workspace(NamedTuple):
     members: np.ndarray
     queue: np.ndarray
     table: np.ndarray
+    keys: np.ndarray
     best: np.ndarray
     batch: np.ndarray
     order: np.ndarray
@@ -86,22 +90,28 @@ def sort_features(values: np.ndarray) -> SortedFeatures:
     entries = np.ones(len(order), ENTRY)
     entries["sample"], entries["value"] = above.indices[order], value[order]
     entries["ends_tie"][:-1] = (np.diff(entries["value"]) != 0) | (np.diff(feature) != 0)
-    return SortedFeatures(columns, rows, entries, above.indptr.astype(np.uint64))
+    ranks, ended = np.zeros_like(rows), np.append(0, np.cumsum(entries["ends_tie"], dtype=np.int64))
+    ranks[entries["sample"], feature] = ended[above.indptr[feature + 1]] - ended[:-1]
+    return SortedFeatures(columns, rows, ranks, entries, above.indptr.astype(np.uint64))
 
 
 def make_workspace(data: SortedFeatures, trees: int, random: np.random.Generator) -> Workspace:
     """Room for growing this many trees together."""
     features, samples = data.columns.shape
-    # A vector that straddles two cache lines loads at half the speed.
-    table = np.zeros((2 * samples + 1) * LANES, np.float32)
-    aligned = table[-table.ctypes.data % 64 // 4 :][: 2 * samples * LANES]
     return Workspace(
         members=np.empty(trees * samples, MEMBER),
         queue=np.empty(trees * samples + 2 * LANES, np.uint32),
-        table=aligned.reshape(samples, 2, LANES),
+        table=_aligned(2 * samples).reshape(samples, 2, LANES),
+        keys=_aligned(samples),
         best=np.empty((3, LANES), np.float32),
         batch=np.empty(LANES, np.uint32),
         order=random.permutation(features).astype(np.uint32),
         jitter=(1 + 2e-4 * random.random(JITTER_SIZE + LANES)).astype(np.float32),
         random=random.integers(2**63, size=1, dtype=np.uint64),
     )
+
+
+def _aligned(vectors: int) -> np.ndarray:
+    """Zeros, placed so that no vector straddles two cache lines, which would halve its speed."""
+    room = np.zeros((vectors + 1) * LANES, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: vectors * LANES].reshape(vectors, LANES)

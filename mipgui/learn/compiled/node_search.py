@@ -1,0 +1,131 @@
+"""Finding one node's split from its own samples, a feature in each lane."""
+
+import numpy as np
+
+from mipgui.learn.compiled import inner
+from mipgui.learn.compiled.lanes import LANES, greater, if_greater, lesser, load, rounded, splat, store
+from mipgui.learn.compiled.layout import JITTER_SIZE, LEAF, SortedFeatures, Workspace
+from mipgui.learn.compiled.splits import LEAST_SCORE, draw_feature, split_score, uniform
+
+
+@inner
+def search_alone(data: SortedFeatures, node: np.record, work: Workspace, draws: int) -> None:
+    """Give a node of a bootstrap its best split among ``draws`` random features, or all.
+
+    A sample's key is its rank, with its count as a fraction that is added for a case and taken off for a
+    control, so that sorting the keys carries the rest along.
+    """
+    members, features, width = work.members[node.begin : node.end], len(work.order), data.ranks.shape[1]
+    fraction, best = np.float32(0.25), np.float32(2 * LEAST_SCORE)
+    for member in members:
+        while fraction * member.weight > 0.25:
+            fraction /= np.float32(2)
+    shift = np.int64(uniform(work.random) * JITTER_SIZE)
+    for first in range(0, features, LANES):
+        if first >= draws and node.feature != LEAF:
+            break
+        size = min(LANES, features - first)
+        if draws < features:
+            for lane in range(size):
+                draw_feature(work.order, first + lane, work.random)
+            for place in range(len(members)):
+                for lane in range(size):
+                    work.keys[place, lane] = data.ranks[members[place].sample, work.order[first + lane]]
+        for place in range(len(members)):
+            member = members[place]
+            if draws < features:
+                ranks = load(work.keys, LANES * place)
+            else:
+                ranks = load(data.ranks, member.sample * width + first)
+            store(work.keys, LANES * place, ranks + splat(fraction * member.weight * (2 * member.target - 1)))
+        _sort_lanes(work.keys, len(members))
+        _scan_keys(node, work, fraction, load(work.jitter, (shift + first) % JITTER_SIZE))
+        for lane in range(size):
+            if work.best[0, lane] > best and (first + lane < draws or node.feature == LEAF):
+                best, node.threshold = work.best[0, lane], work.best[2, lane]
+                node.feature = work.order[first + lane] if draws < features else first + lane
+    for member in members:
+        if node.feature != LEAF and data.ranks[member.sample, node.feature] == node.threshold:
+            node.threshold = data.rows[member.sample, node.feature]
+            return
+
+
+@inner
+def _sort_lanes(keys: np.ndarray, count: int) -> None:
+    """Sort the first ``count`` vectors, each lane for itself, by Batcher's network of exchanges."""
+    top = 1
+    while 2 * top < count:
+        top *= 2
+    run = top
+    while run:
+        reach, gap, start = top, run, 0
+        while gap:
+            low = start
+            while low + gap < count:
+                left, right = load(keys, LANES * low), load(keys, LANES * (low + gap))
+                store(keys, LANES * low, lesser(left, right))
+                store(keys, LANES * (low + gap), greater(left, right))
+                low = ((low | run) + 1) & ~run | start
+            reach, gap, start = reach // 2, reach - run, run
+        run //= 2
+
+
+@inner
+def _scan_keys(node: np.record, work: Workspace, fraction: float, jitter: np.ndarray) -> None:
+    """``work.best`` receives each lane's best score, and the lowest rank above its cut."""
+    zero, per_weight, mean = splat(0), splat(1 / (fraction * node.weight)), splat(node.value)
+    weight, cases, top, top_rank, below = zero, zero, zero, zero, rounded(load(work.keys, 0))
+    for place in range(node.end - node.begin):
+        key = load(work.keys, LANES * place)
+        rank = rounded(key)
+        score = if_greater(rank, below, split_score(weight, cases - mean * weight), zero)
+        top_rank = if_greater(score, top, rank, top_rank)
+        top = greater(score, top)
+        share, below = (key - rank) * per_weight, rank
+        cases = cases + greater(share, zero)
+        weight = weight + greater(share, zero - share)
+    store(work.best, 0, top * jitter * splat(1 / node.variance))
+    store(work.best, 2 * LANES, top_rank)
+
+
+@inner
+def search_at_random(data: SortedFeatures, node: np.record, work: Workspace, draws: int) -> None:
+    """Give a node the best of one random threshold on each of ``draws`` random features (extra trees)."""
+    best, features = -1.0, len(work.order)
+    for first in range(0, features, LANES):
+        if first >= draws and best >= 0:
+            return
+        size = min(LANES, features - first)
+        for lane in range(size):
+            draw_feature(work.order, first + lane, work.random)
+            work.batch[lane], work.best[2, lane] = work.order[first + lane], uniform(work.random)
+        _try_thresholds(data, node, work, size)
+        for lane in range(size):
+            if work.best[0, lane] > best and (first + lane < draws or best < 0):
+                best, node.feature, node.threshold = work.best[0, lane], work.batch[lane], work.best[2, lane]
+
+
+@inner
+def _try_thresholds(data: SortedFeatures, node: np.record, work: Workspace, size: int) -> None:
+    """Score the features in ``work.batch``, each cut at the share ``work.best[2]`` of its range.
+
+    ``work.best`` receives the scores, -1 for a constant feature, and the thresholds.
+    """
+    zero, members = splat(0), work.members[node.begin : node.end]
+    for place in range(len(members)):
+        for lane in range(size):
+            work.table[place, 0, lane] = data.rows[members[place].sample, work.batch[lane]]
+    low = high = load(work.table, 0)
+    for place in range(len(members)):
+        value = load(work.table, 2 * LANES * place)
+        low, high = lesser(low, value), greater(value, high)
+    threshold = high - load(work.best, 2 * LANES) * (high - low)
+    threshold = if_greater(threshold, low, threshold, high)
+    weight, target, per_weight = zero, zero, 1 / node.weight
+    for place in range(len(members)):
+        share = if_greater(
+            threshold, load(work.table, 2 * LANES * place), splat(members[place].weight * per_weight), zero
+        )
+        weight, target = weight + share, target + share * splat(members[place].target - node.value)
+    store(work.best, 0, if_greater(high, low, split_score(weight, target), splat(-1)))
+    store(work.best, 2 * LANES, threshold)
