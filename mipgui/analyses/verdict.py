@@ -1,6 +1,6 @@
 """What a held-out AUC allows us to say."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal
 
 from mipgui.analyses.confounders import Confounder, find_confounders
@@ -47,9 +47,15 @@ def band_of(auc: float) -> str:
 def judge(
     cohort: Grouped, held_out: HeldOut, estimate: Estimate, seed: int, inflation: float = CROSS_VALIDATED
 ) -> Verdict:
-    """The verdict on a cohort's held-out scores."""
-    confounders = find_confounders(cohort)
-    within = tuple(Within(c.name, estimate_within(held_out, c.strata, seed, inflation)) for c in confounders)
+    """The verdict on a cohort's held-out scores.
+
+    Where ``estimate`` was corrected for a pick, the AUCs within batches lose as much as it did.
+    """
+    confounders, luck = find_confounders(cohort), max(held_out.auc - estimate.auc, 0.0)
+    within = tuple(
+        Within(c.name, _lowered(estimate_within(held_out, c.strata, seed, inflation), luck))
+        for c in confounders
+    )
     fewest = min(cohort.unit_counts)
     exploratory, above_chance = fewest < EXPLORATORY_BELOW, estimate.low > 0.5 and has_enough_units(cohort)
     few = f"The smaller group has only {count_in_words(cohort, fewest)}"
@@ -66,6 +72,10 @@ def judge(
     return Verdict(
         "no_signal", "The 95% interval does not lie above 0.5, the AUC of guessing.", False, "", within
     )
+
+
+def _lowered(estimate: Estimate | None, by: float) -> Estimate | None:
+    return estimate and Estimate(*(max(each - by, 0.0) for each in astuple(estimate)))
 
 
 def _confounding(confounder: Confounder, within: Estimate | None, above_chance: bool) -> str:
