@@ -2,14 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
 
 from mipgui.analyses.analysis import Analysis, Plan
 from mipgui.analyses.cross_validation import expected_features
-from mipgui.analyses.grid import CompareOptions, choices_of, list_recipes, regress, score_recipes
+from mipgui.analyses.grid import (
+    CompareOptions,
+    choices_of,
+    list_recipes,
+    mean_by_option,
+    regress,
+    score_recipes,
+)
 from mipgui.analyses.verdict import Verdict, judge
 from mipgui.data.groups import Grouped
 from mipgui.data.table import Table
@@ -19,8 +26,10 @@ from mipgui.learn.classifiers import cutoff_of, estimate_fit
 from mipgui.learn.folds import MOST_FOLDS, derive_seed, held_out_masks, repeat_folds
 from mipgui.learn.intervals import Estimate
 from mipgui.learn.metrics import HeldOut, Line, mean_roc
-from mipgui.learn.picking import estimate_best
+from mipgui.learn.picking import estimate_best, resampled_aucs
 from mipgui.preprocess.recipe import Recipe
+
+_LOT = 41
 
 ByOption = dict[str, dict[str, dict[str, float]]]
 """``{classifier: {step: {option: number}}}``, with the steps and options of ``grid.STEPS``."""
@@ -95,53 +104,49 @@ def compare_recipes(
     ]
     parts = job.map(f"Comparing recipes in {cohort.name}", tasks, 0.95 * share)
     by_fold = [np.concatenate(parts[fold :: len(masks)]) for fold in range(len(masks))]
-    scores = [
-        partial(_summarise, cohort, folds, recipes, name, [part[:, index] for part in by_fold])
-        for index, name in enumerate(classifiers)
+    held_outs = [
+        each for c, name in enumerate(classifiers) for each in _held_outs(cohort, folds, by_fold, c, name)
     ]
-    summaries = job.map("Weighing the options", scores, 0.02 * share)
-    rows = [row for summary in summaries for row in summary.rows]
-    held_outs = [held_out for summary in summaries for held_out in summary.held_outs]
-    order = np.argsort([-row.auc for row in rows], kind="stable")
-    (corrected,) = job.map("Correcting for the pick", [partial(estimate_best, held_outs, seed)], 0.03 * share)
+    measures = [partial(_measure, held_outs[at : at + _LOT], seed) for at in range(0, len(held_outs), _LOT)]
+    measured = job.map("Correcting for the pick", measures, 0.05 * share)
+    aucs = np.concatenate([each.aucs for each in measured]).reshape(len(classifiers), len(recipes))
+    rocs, choices = chain.from_iterable(each.rocs for each in measured), [choices_of(r) for r in recipes]
+    rows, means, coefficients = [], {}, {}
+    for name, own in zip(classifiers, aucs, strict=True):
+        coefficients[name], predicted = regress(choices, own)
+        means[name] = mean_by_option(choices, own)
+        rows += [
+            Row(r, name, float(own[at]), float(predicted[at]), next(rocs)) for at, r in enumerate(recipes)
+        ]
+    order = np.argsort(-aucs.ravel(), kind="stable")
+    winner = held_outs[order[0]]
+    corrected = estimate_best(winner, np.concatenate([each.resampled for each in measured]))
+    verdict = judge(cohort, winner, corrected, seed)
     return Compared(
-        cohort.name,
-        len(masks),
-        tuple(rows[index] for index in order),
-        corrected,
-        judge(cohort, held_outs[order[0]], corrected, seed),
-        {name: summary.mean_aucs for name, summary in zip(classifiers, summaries, strict=True)},
-        {name: summary.coefficients for name, summary in zip(classifiers, summaries, strict=True)},
+        cohort.name, len(masks), tuple(rows[at] for at in order), corrected, verdict, means, coefficients
     )
 
 
-@dataclass(frozen=True, eq=False)
-class _Summary:
-    rows: list[Row]
-    held_outs: list[HeldOut]
-    mean_aucs: dict[str, dict[str, float]]
-    coefficients: dict[str, dict[str, float]]
-
-
-def _summarise(
-    cohort: Grouped, folds: np.ndarray, recipes: list[Recipe], classifier: str, by_fold: list[np.ndarray]
-) -> _Summary:
-    """One classifier's rows, from each fold's (recipes, held-out samples) scores."""
-    every = HeldOut.assemble(by_fold, folds, cohort.is_case, cohort.units)
-    held_outs = [
+def _held_outs(
+    cohort: Grouped, folds: np.ndarray, by_fold: list[np.ndarray], column: int, classifier: str
+) -> list[HeldOut]:
+    """One classifier's scores under each recipe, from each fold's (recipes, classifiers, samples)."""
+    every = HeldOut.assemble([part[:, column] for part in by_fold], folds, cohort.is_case, cohort.units)
+    return [
         replace(every, scores=row[None], folds=folds, cutoff=cutoff_of(classifier)) for row in every.scores
     ]
-    aucs, choices = np.array([each.auc for each in held_outs]), [choices_of(recipe) for recipe in recipes]
-    coefficients, predicted = regress(choices, aucs)
-    means = {
-        step: {value: float(aucs[[each[step] == value for each in choices]].mean()) for value in values}
-        for step, values in coefficients.items()
-    }
-    rows = [
-        Row(recipe, classifier, float(auc), float(fitted), _thinned(mean_roc(held_out)))
-        for recipe, auc, fitted, held_out in zip(recipes, aucs, predicted, held_outs, strict=True)
-    ]
-    return _Summary(rows, held_outs, means, coefficients)
+
+
+@dataclass(frozen=True, eq=False)
+class _Measured:
+    aucs: list[float]
+    rocs: list[Line]
+    resampled: np.ndarray
+
+
+def _measure(held_outs: list[HeldOut], seed: int) -> _Measured:
+    rocs = [_thinned(mean_roc(each)) for each in held_outs]
+    return _Measured([each.auc for each in held_outs], rocs, resampled_aucs(held_outs, seed))
 
 
 def _thinned(roc: Line) -> Line:

@@ -97,6 +97,15 @@ def score_recipes(
     return scores
 
 
+def mean_by_option(choices: Sequence[Mapping[str, str]], aucs: np.ndarray) -> dict[str, dict[str, float]]:
+    """The mean AUC of the recipes that have each option of each step."""
+    taken = {step: np.array([each[step] for each in choices]) for step in choices[0]}
+    return {
+        step: {value: float(aucs[values == value].mean()) for value in dict.fromkeys(values.tolist())}
+        for step, values in taken.items()
+    }
+
+
 def regress(
     choices: Sequence[Mapping[str, str]], aucs: np.ndarray
 ) -> tuple[dict[str, dict[str, float]], np.ndarray]:

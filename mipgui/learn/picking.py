@@ -13,21 +13,23 @@ from mipgui.learn.metrics import HeldOut
 CARRIED_LUCK = 0.2
 
 
-def estimate_best(candidates: Sequence[HeldOut], seed: int) -> Estimate:
-    """Pick the best on each bootstrap of the units, and score it on the units that the bootstrap missed.
+def resampled_aucs(candidates: Sequence[HeldOut], seed: int) -> np.ndarray:
+    """(candidates, 2 x draws): the AUC on each bootstrap of the units, then on the units that each missed.
 
-    The candidates share their samples and folds.
+    The candidates share their samples and folds, and one seed gives any of them the same draws.
     """
-    first = candidates[0]
-    drawn = unit_bootstrap(first.units, seed)
+    drawn = unit_bootstrap(candidates[0].units, seed)
     counts = np.vstack([drawn, drawn == 0])
-    aucs = np.array([weighted_aucs(c.scores, c.folds, c.is_case, counts) for c in candidates])
+    return np.array([weighted_aucs(c.scores, c.folds, c.is_case, counts) for c in candidates])
+
+
+def estimate_best(winner: HeldOut, aucs: np.ndarray) -> Estimate:
+    """Pick the best of ``resampled_aucs`` on each bootstrap, and score it on the units that were missed."""
     inside, outside = np.split(aucs, 2, axis=1)
     usable = np.flatnonzero(np.isfinite(inside[0] + outside[0]))
     picked = inside[:, usable].argmax(axis=0)
-    best = max(candidate.auc for candidate in candidates)
     picking, missed = inside[picked, usable].mean(), outside[picked, usable].mean()
-    corrected = float(np.clip(missed - CARRIED_LUCK * (picking - missed), 0, best))
+    corrected = float(np.clip(missed - CARRIED_LUCK * (picking - missed), 0, winner.auc))
     # The missed units are too few to show the estimate's own spread; the picked candidates' spread does.
     variance = float(np.nanvar(inside, axis=1)[picked].mean())
-    return interval(corrected, variance, count_units(first.is_case, first.units), CROSS_VALIDATED)
+    return interval(corrected, variance, count_units(winner.is_case, winner.units), CROSS_VALIDATED)

@@ -6,7 +6,7 @@ from mipgui.learn import metrics
 from mipgui.learn.folds import held_out_masks, repeat_folds
 from mipgui.learn.intervals import estimate_auc, estimate_within, interval, roc_band, weighted_aucs
 from mipgui.learn.metrics import HeldOut
-from mipgui.learn.picking import estimate_best
+from mipgui.learn.picking import estimate_best, resampled_aucs
 
 
 def scored(seed, samples=90, gap=1.0, folds=True):
@@ -96,12 +96,16 @@ def cross_validated_noise(seed):
     return HeldOut.assemble(parts, held.folds, y, held.units)
 
 
+def corrected_best(candidates):
+    return estimate_best(max(candidates, key=lambda each: each.auc), resampled_aucs(candidates, 0)).auc
+
+
 def test_the_best_of_many_worthless_candidates_is_corrected_to_chance():
     lots = [[cross_validated_noise(50 * lot + seed) for seed in range(30)] for lot in range(8)]
     assert np.mean([max(held.auc for held in lot) for lot in lots]) > 0.6
-    assert np.mean([estimate_best(lot, 0).auc for lot in lots]) == pytest.approx(0.5, abs=0.04)
+    assert np.mean([corrected_best(lot) for lot in lots]) == pytest.approx(0.5, abs=0.04)
 
 
 def test_a_clear_winner_keeps_its_auc():
     winner = scored(0, gap=2.5)
-    assert estimate_best([scored(1, gap=0), winner], 0).auc == pytest.approx(winner.auc, abs=0.01)
+    assert corrected_best([scored(1, gap=0), winner]) == pytest.approx(winner.auc, abs=0.01)
