@@ -1,5 +1,6 @@
 """Long work: where its tasks run, how it reports progress, and how it is stopped."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -208,6 +209,8 @@ def _on_one_thread(task: Callable[[], T]) -> T:
 def _warm_up() -> None:
     import_module("mipgui.analyses.registry")
     import_module("mipgui.learn.classifiers").warm_up()
+    # The libraries' objects last as long as the worker, and every full collection would walk them again.
+    gc.freeze()
 
 
 def _become_worker() -> None:

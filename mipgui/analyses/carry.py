@@ -53,8 +53,8 @@ class Shared:
         if self.share >= LEAST_SHARE:
             return ""
         return (
-            f"The features that could be matched hold only {self.share:.0%} of the training cohort's reads, "
-            f"and {LEAST_SHARE:.0%} are needed. Both tables must cover the same part of the 16S gene and "
+            f"The features that could be matched hold only {int(100 * self.share)}% of the training cohort's "
+            f"reads, and {LEAST_SHARE:.0%} are needed. Both tables must cover the same part of the 16S gene and "
             "come with their sequences, or both must come with a taxonomy."
         )
 

@@ -52,9 +52,9 @@ def estimate_fit(name: str, samples: int, features: float) -> float:
     """About how many seconds one fit takes."""
     cells = samples * features
     return {
-        "recommended": 0.01 + 8e-6 * samples**1.15 * features**0.5,
+        "recommended": 0.01 + 4e-6 * samples**1.3 * features**0.5,
         "svm": 0.001 + 3e-8 * cells + 5e-8 * samples**2,
-        "xgboost": 0.02 + 2e-6 * cells,
+        "xgboost": 0.02 + 2.5e-6 * cells,
         "network": 0.03 + 3e-4 * samples + 1.2e-6 * cells,
     }[name]
 

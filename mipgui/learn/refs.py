@@ -167,4 +167,4 @@ def longest_survivors(rankings: list[list[str]]) -> list[str]:
 def estimate_run(samples: int, features: float) -> float:
     """About how many seconds a run takes."""
     sizes = np.array(step_sizes(int(features)))
-    return float(np.sum(5e-4 * samples + 1.3e-9 * samples**2.2 * np.minimum(sizes, 30 * sizes**0.5)))
+    return float(np.sum(7e-4 * samples + 4e-7 * samples**1.6 * sizes**0.8))

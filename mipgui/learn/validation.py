@@ -20,10 +20,10 @@ from mipgui.learn.trees import fit_forests
 
 VALIDATORS = ("AdaBoost", "Extra trees", "k-nearest neighbours", "MLP", "LassoCV")
 
-_TREES = 300
-_NEIGHBOURS = 5
-_HIDDEN = 100
-_LASSO_FOLDS = 5
+TREES = 300
+NEIGHBOURS = 5
+HIDDEN = 100
+LASSO_FOLDS = 5
 
 
 def validate(
@@ -36,11 +36,11 @@ def validate(
     centre, spread = values.mean(axis=0), spreads(values)
     values, scored = (values - centre) / spread, (scored - centre) / spread
     data, weights = sort_features(values), balanced_weights(is_case)
-    masks = held_out_masks(make_folds(is_case, units, seed, _LASSO_FOLDS))
+    masks = held_out_masks(make_folds(is_case, units, seed, LASSO_FOLDS))
     return np.array(
         [
-            fit_forests("adaboost", data, is_case, weights[None], _TREES, seed).probabilities(0, scored),
-            fit_forests("extra-trees", data, is_case, weights[None], _TREES, seed).probabilities(0, scored),
+            fit_forests("adaboost", data, is_case, weights[None], TREES, seed).probabilities(0, scored),
+            fit_forests("extra-trees", data, is_case, weights[None], TREES, seed).probabilities(0, scored),
             score_by_neighbours(values, is_case, weights, scored, seed),
             score_by_network(values, is_case, weights, scored, seed),
             score_by_lasso(values, is_case, weights, scored, masks),
@@ -50,7 +50,7 @@ def validate(
 
 def estimate_validation(samples: int, features: float) -> float:
     """About how many seconds ``validate`` takes."""
-    return 0.005 + 2e-4 * samples + 4e-6 * samples * features
+    return 0.002 + 2e-4 * samples + 1e-6 * samples * features
 
 
 def k_best(values: np.ndarray, is_case: np.ndarray, size: int) -> np.ndarray:
@@ -68,7 +68,7 @@ def score_by_neighbours(
     Sparse panels leave many samples at one point, and ids often sort by group, so ties fall at random.
     """
     order = np.random.default_rng(seed).permutation(len(values))
-    nearest = order[np.argsort(cdist(scored, values[order]), axis=1, kind="stable")[:, :_NEIGHBOURS]]
+    nearest = order[np.argsort(cdist(scored, values[order]), axis=1, kind="stable")[:, :NEIGHBOURS]]
     return np.average(is_case[nearest], axis=1, weights=weights[nearest])
 
 
@@ -77,8 +77,8 @@ def score_by_network(
 ) -> np.ndarray:
     """A network with one hidden layer, started from Glorot's uniform weights."""
     random, features = np.random.default_rng(seed), values.shape[1]
-    first = (random.uniform(-1, 1, (features + 1, _HIDDEN)) * (6 / (features + _HIDDEN)) ** 0.5).astype("f4")
-    second = (random.uniform(-1, 1, _HIDDEN + 1) * (6 / (_HIDDEN + 1)) ** 0.5).astype("f4")
+    first = (random.uniform(-1, 1, (features + 1, HIDDEN)) * (6 / (features + HIDDEN)) ** 0.5).astype("f4")
+    second = (random.uniform(-1, 1, HIDDEN + 1) * (6 / (HIDDEN + 1)) ** 0.5).astype("f4")
     inputs = np.column_stack([values, np.ones(len(values))]).astype("f4", order="C")
     train_network(inputs, is_case.astype("f4"), weights.astype("f4"), first, second, seed)
     return expit(np.maximum(scored @ first[:-1] + first[-1], 0) @ second[:-1] + second[-1])

@@ -51,7 +51,8 @@ def balance(grouped: Grouped) -> Check:
     """Whether one group is far larger than the other."""
     smaller, larger = sorted([grouped.is_case.sum(), (~grouped.is_case).sum()])
     if larger < LOPSIDED * smaller:
-        return Check("balance", "ok", "Groups of similar size", f"{larger:,} samples against {smaller:,}.")
+        text = f"{larger:,} samples against {smaller:,}."
+        return Check("balance", "ok", "The groups are not too lopsided", text)
     text = (
         f"One group has {larger / smaller:.1f} times the samples of the other, so always guessing it is "
         f"right {larger / (larger + smaller):.0%} of the time. Judge by the AUC and MCC, not by accuracy."
