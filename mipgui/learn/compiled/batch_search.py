@@ -3,11 +3,13 @@
 import numpy as np
 
 from mipgui.learn.compiled import inner
-from mipgui.learn.compiled.lanes import LANES, greater, if_greater, load, splat, store
+from mipgui.learn.compiled.lanes import LANES, greater, if_greater, load, prefetch, splat, store
 from mipgui.learn.compiled.layout import JITTER_SIZE, SortedFeatures, Workspace
 from mipgui.learn.compiled.splits import LEAST_SCORE, draw_feature, split_score, uniform
 
 _SETTLED = 1e30
+# From a few thousand samples the table outgrows the nearer caches, and a pass would wait on every entry.
+_AHEAD = 12
 
 
 @inner
@@ -63,12 +65,14 @@ def _scan(data: SortedFeatures, work: Workspace, begin: int, end: int) -> None:
     """Improve ``work.best`` with the features ``work.order[begin:end]``."""
     zero, shift = splat(0), np.int64(uniform(work.random) * JITTER_SIZE)
     best, best_feature = load(work.best, 0), load(work.best, LANES)
-    best_threshold = load(work.best, 2 * LANES)
+    best_threshold, last = load(work.best, 2 * LANES), np.uint64(len(data.entries) - 1)
     for position in range(begin, end):
         feature = work.order[position]
         weight, target, top, top_threshold = zero, zero, zero, zero
         for index in range(data.starts[feature], data.starts[feature + 1]):
-            entry = data.entries[index]
+            entry, coming = data.entries[index], data.entries[min(index + np.uint64(_AHEAD), last)]
+            prefetch(work.table, 2 * LANES * coming.sample)
+            prefetch(work.table, 2 * LANES * coming.sample + LANES)
             weight = weight + load(work.table, 2 * LANES * entry.sample)
             target = target + load(work.table, 2 * LANES * entry.sample + LANES)
             score = split_score(weight, target * splat(entry.ends_tie))

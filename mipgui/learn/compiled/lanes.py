@@ -89,6 +89,20 @@ def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
 
 
 @_intrinsic
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
+    """Have the lanes that ``load`` would give brought into the nearest cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, flag = _address(context, builder, signature, args), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        function = get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, flag(0), flag(3), flag(1)])  # To read, to keep, and as data.
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), emit
+
+
+@_intrinsic
 def if_greater(typing: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
     """In each lane, ``then if left > right else otherwise``."""
 
