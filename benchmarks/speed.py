@@ -19,6 +19,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
+from scipy.sparse import hstack
+from sklearn.ensemble import BaggingClassifier
 from threadpoolctl import threadpool_limits
 
 from benchmarks import peers
@@ -156,9 +158,14 @@ def large_study(job: Job) -> None:
 def growth(job: Job) -> None:
     """One outer fold of each default analysis on simulated cohorts."""
     for samples, features in ((100, 200), (1000, 200), (5000, 200), (100, 2000), (1000, 2000)):
-        simulated = simulate(0, samples // 2, samples // 2, features)
-        is_case, units = (simulated.metadata["diagnosis"] == "case").to_numpy(), np.arange(samples)
-        table, held = Table.of(simulated), held_out_masks(repeat_folds(is_case, units, 0))[0]
+        # Several communities side by side, since the features added to one would all be rare.
+        parts = [simulate(n, samples // 2, samples // 2, community=n) for n in range(features // 200)]
+        counts = hstack([part.counts for part in parts], format="csr")
+        table = Table(counts, counts.sum(axis=1), tuple(each for part in parts for each in part.features))
+        is_case, units = (parts[0].metadata["diagnosis"] == "case").to_numpy(), np.arange(samples)
+        held = held_out_masks(repeat_folds(is_case, units, 0))[0]
+        forest = BaggingClassifier(n_estimators=5, random_state=0)
+        tree = cpu_seconds(partial(forest.fit, counts[~held].toarray(), is_case[~held])) / 5
         tracemalloc.start()
         fit = cpu_seconds(partial(fit_fold, table, is_case, held, RECOMMENDED_RECIPE, ["recommended"], 0))
         search = cpu_seconds(
@@ -167,7 +174,8 @@ def growth(job: Job) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(
-            f"{samples:>5} x {features:<5} classify {fit:6.2f} s, biomarkers {search:6.1f} s, {peak:.0f} MB",
+            f"{samples:>5} x {features:<5} classify {fit:6.2f} s, biomarkers {search:6.1f} s, {peak:4.0f} MB;",
+            f"a scikit-learn tree {1000 * tree:.0f} ms",
             flush=True,
         )
 
