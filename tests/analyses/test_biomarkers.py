@@ -148,6 +148,14 @@ def test_across_cohorts_fills_the_matrix_and_leaves_each_out():
     assert result.left_out[2].estimate.auc < 0.2
 
 
+def test_cohorts_pooled_by_taxon_meet_the_next_by_taxon_too():
+    """By its commonest member's sequence, a whole genus would be matched with one ASV."""
+    named = with_features(grouped(4, effect=2), lambda n, each: each._replace(id=f"OTU{n}", sequence=""))
+    unsequenced = with_features(TEST, lambda n, each: each._replace(id=f"ASV{n}", sequence=""))
+    cells = [across.score_pooled([DISCOVERY, named], test, 0) for test in (TEST, unsequenced)]
+    assert cells[0].estimate == cells[1].estimate and cells[0].estimate.auc > 0.7
+
+
 def test_new_samples_are_scored_without_labels():
     new = replace(TEST.cohort, metadata=TEST.cohort.metadata.iloc[:, :0])
     prediction = predict(Plan((DISCOVERY,)), "recommended", new, None)

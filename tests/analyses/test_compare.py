@@ -67,6 +67,16 @@ def test_using_the_winner_makes_its_corrected_auc_the_headline():
         classify.run(study.plan("classify"), replace(quick, permutations=9), inline())
 
 
+def test_the_winners_auc_within_batches_is_corrected_as_its_headline_is():
+    cohort = grouped(0, 30, 30, effect=0, groups={"batch": ("run",)}, batches=2, confounding=0.7)
+    compared = compare.run(Plan((cohort,)), SMALL, inline()).discovery
+    winner, luck = compared.rows[0], compared.rows[0].auc - compared.corrected.auc
+    alone = classify.run(Plan((cohort,), winner.recipe), classify.ClassifyOptions("svm", (), 1), inline())
+    (raw,), (corrected,) = alone.headline.performance.verdict.within, compared.verdict.within
+    assert luck > 0.03
+    assert corrected.estimate.low == pytest.approx(raw.estimate.low - luck)
+
+
 def test_several_cohorts_are_compared_and_a_tiny_one_is_named():
     plan = Plan((grouped(), grouped(1, name="second"), grouped(2, 2, 2, name="tiny")))
     result = compare.run(plan, replace(SMALL, scales=("log", "relative")), inline())
