@@ -22,7 +22,7 @@ def data_section(study: Study) -> Section:
     findings = [
         (each.name, check)
         for each in cohorts
-        for check in run_checks(each, [other for other in cohorts if other is not each])
+        for check in run_checks(each, [other for other in cohorts if other is not each], each is cohorts[0])
     ]
     raised = [finding for finding in findings if finding[1].level != "ok"]
     passed = [finding for finding in findings if finding[1].level == "ok"]

@@ -76,6 +76,8 @@ def test_a_covariate_that_differs_can_join_the_baseline():
     cohort = with_columns(CLEAN, age=age, sex=np.where(IS_CASE, "m", "f"), arm=np.where(IS_CASE, "A", "B"))
     assert remedy(cohort, "covariates").covariates == ("age", "sex")
     assert "arm" in findings(group(cohort))["restated"].text
+    (tested,) = (each for each in run_checks(group(cohort), is_discovery=False) if each.key == "covariates")
+    assert (tested.level, tested.fix) == ("warning", None) and "baseline" not in tested.text
 
 
 def test_many_unrelated_columns_seldom_raise_an_alarm():

@@ -12,7 +12,9 @@ __all__ = ["Check", "run_checks"]
 _URGENCY = ("warning", "note", "ok")
 
 
-def run_checks(grouped: Grouped, others: Sequence[Grouped] = ()) -> tuple[Check, ...]:
+def run_checks(
+    grouped: Grouped, others: Sequence[Grouped] = (), is_discovery: bool = True
+) -> tuple[Check, ...]:
     """Every check of one cohort, warnings first; ``others`` are the rest of the study's cohorts."""
     confounders = find_confounders(grouped)
     checks = [
@@ -20,7 +22,7 @@ def run_checks(grouped: Grouped, others: Sequence[Grouped] = ()) -> tuple[Check,
         design.subjects(grouped),
         *design.batches(grouped, confounders),
         design.read_depth(grouped, confounders),
-        *design.covariates(grouped),
+        *design.covariates(grouped, is_discovery),
         *contents.duplicates(grouped, others),
         contents.blanks(grouped),
         *contents.shallow_samples(grouped),

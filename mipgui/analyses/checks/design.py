@@ -129,8 +129,8 @@ def batches(grouped: Grouped, confounders: Sequence[Confounder]) -> list[Check]:
     return [Check("batch", "ok", "Batches do not follow the groups", text)]
 
 
-def covariates(grouped: Grouped) -> list[Check]:
-    """The other metadata columns that go with the outcome."""
+def covariates(grouped: Grouped, is_discovery: bool) -> list[Check]:
+    """The other metadata columns that go with the outcome. Only the discovery cohort gets a baseline."""
     metadata = grouped.cohort.metadata
     accounted = {grouped.groups.outcome, *grouped.subject, *grouped.batch}
     tests = {
@@ -147,7 +147,7 @@ def covariates(grouped: Grouped) -> list[Check]:
     restated = [column for column in linked if _restates_outcome(column, metadata[column], grouped)]
     differing = [column for column in linked if column not in restated]
     return [
-        *([_differing(differing, grouped)] if differing else []),
+        *([_differing(differing, grouped, is_discovery)] if differing else []),
         *([_restated(restated)] if restated else []),
     ]
 
@@ -167,12 +167,14 @@ def _batch(confounder: Confounder) -> Check:
     return Check(f"batch:{name}", "warning", f"The groups differ in {name}", text)
 
 
-def _differing(columns: list[str], grouped: Grouped) -> Check:
+def _differing(columns: list[str], grouped: Grouped, is_discovery: bool) -> Check:
     title = f"The groups differ in {listed(columns, 3)}"
-    text = f"The microbiome may reflect {listed(columns)} and not {grouped.groups.outcome}."
+    text = f"A difference in the microbiome may come from {listed(columns)}, and not from the condition."
+    if not is_discovery:
+        return Check("covariates", "warning", title, f"{text} Say so where you report this cohort's AUC.")
     missing = [column for column in columns if column not in grouped.groups.covariates]
     if not missing:
-        return Check("covariates", "note", title, f"{text} Compare its AUC with the baseline's.")
+        return Check("covariates", "note", title, f"{text} Compare the AUC with the baseline's.")
     text += " Add to the baseline whatever is not itself a result of the condition, and compare the two AUCs."
     fix = replace(grouped.groups, covariates=(*grouped.groups.covariates, *missing))
     return Check("covariates", "warning", title, text, f"Add {listed(missing, 3)} to the baseline", fix)
