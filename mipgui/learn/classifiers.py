@@ -8,10 +8,11 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from mipgui.learn.compiled.layout import sort_features
 from mipgui.learn.linear import LinearClassifier
 from mipgui.learn.metrics import balanced_weights
 from mipgui.learn.refs import run_refs
-from mipgui.learn.trees import TreeEnsemble
+from mipgui.learn.trees import score_by_trees
 from mipgui.learn.validation import validate
 
 PAPER_CLASSIFIERS = {"svm": "Linear SVM", "xgboost": "XGBoost", "network": "Neural network"}
@@ -73,13 +74,13 @@ def fit_logistic(values: np.ndarray, is_case: np.ndarray) -> LinearClassifier:
 
 def _recommended(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:
     logistic = fit_logistic(values, is_case)
-    extra = TreeEnsemble("extra-trees", FOREST_TREES, seed=seed).fit(values, is_case)
-    forest = TreeEnsemble("random-forest", FOREST_TREES, balanced=True, seed=seed + 1).fit(values, is_case)
-    by_logistic, by_extra, by_forest = (each.predict_proba(scored) for each in (logistic, extra, forest))
+    data, equal, balanced = sort_features(values), np.ones(len(values)), balanced_weights(is_case)
+    by_extra = score_by_trees("extra-trees", data, is_case, equal, scored, FOREST_TREES, seed)
+    by_forest = score_by_trees("random-forest", data, is_case, balanced, scored, FOREST_TREES, seed + 1)
     # Extra trees see every sample and end in pure leaves, so no weighting would balance their votes.
-    by_extra /= [np.mean(~is_case), np.mean(is_case)]
-    by_extra /= by_extra.sum(axis=1, keepdims=True)
-    return Fit((by_logistic + by_extra + by_forest)[:, 1] / 3, logistic.coef_ * values.std(axis=0))
+    for_cases, for_controls = by_extra / np.mean(is_case), (1 - by_extra) / np.mean(~is_case)
+    members = logistic.predict_proba(scored)[:, 1] + for_cases / (for_cases + for_controls) + by_forest
+    return Fit(members / 3, logistic.coef_ * values.std(axis=0))
 
 
 def _svm(values: np.ndarray, is_case: np.ndarray, scored: np.ndarray, seed: int) -> Fit:

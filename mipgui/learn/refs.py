@@ -119,10 +119,10 @@ def fit_members(
     calls: list[list[np.ndarray]] = [[] for _ in masks]
     # Standardising would not change a tree, so one sort of the raw values serves every fold.
     for kind in TREE_MEMBERS:
-        forests = trees.fit_forests(kind, data, is_case, training, TREES, int(random.integers(2**31)))
+        forests = trees.fit_forests(kind, data, is_case, training, scored, TREES, int(random.integers(2**31)))
         importances.extend(forests.importances)
-        for fold, rows in enumerate(scored):
-            calls[fold].append(forests.probabilities(fold, rows) > 0.5)
+        for fold, probabilities in enumerate(forests.probabilities):
+            calls[fold].append(probabilities > 0.5)
     c = PENALISED_C / values.shape[1] if penalised else None
     for fold, rows in enumerate(scored):
         own, labels = values[training[fold]], is_case[training[fold]]

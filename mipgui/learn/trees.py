@@ -1,17 +1,15 @@
 """Tree ensembles on the compiled grower, for one training set or for all the folds at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
 from scipy.special import expit, logit
-from sklearn.base import BaseEstimator, ClassifierMixin
 
 from mipgui.learn.compiled.ensembles import BOOSTING_DEPTH, boost_gradients, boost_stumps, grow_forests
 from mipgui.learn.compiled.grower import add_gains, sum_leaves
-from mipgui.learn.compiled.layout import NODE, SortedFeatures, make_workspace, sort_features
-from mipgui.learn.metrics import balanced_weights
+from mipgui.learn.compiled.layout import NODE, SortedFeatures, make_workspace
 
 Kind = Literal["gradient-boosting", "adaboost", "bagging", "random-forest", "extra-trees"]
 
@@ -21,48 +19,67 @@ _SAMPLES_A_ROUND = 30_000
 
 @dataclass(frozen=True, eq=False)
 class Forests:
-    """Fitted ensembles of one kind.
+    """What is kept of some ensembles. Their trees are scored as they grow, and let go.
 
     Attributes
     ----------
-    rounds : the nodes, and the (forests, trees) roots, of each lot of trees that grew together
-    start : (forests,) the log odds before the first tree, for gradient boosting
+    probabilities : for each ensemble, how likely each of its scored samples is to be a case
     importances : (forests, features) decrease in impurity; each row sums to 1, or to 0 with no split
     """
 
-    kind: Kind
-    trees: int
-    rounds: list[tuple[np.ndarray, np.ndarray]]
-    start: np.ndarray
+    probabilities: list[np.ndarray]
     importances: np.ndarray
-
-    def probabilities(self, forest: int, values: np.ndarray) -> np.ndarray:
-        """How likely each row of (samples, features) is to be a case."""
-        rows = np.ascontiguousarray(values, np.float32)
-        total = sum(sum_leaves(nodes, roots[forest], rows) for nodes, roots in self.rounds)
-        if self.kind == "gradient-boosting":
-            return expit(self.start[forest] + total)
-        if self.kind == "adaboost":
-            nodes, roots = self.rounds[0]
-            return expit(2 * total / max(nodes["gain"][roots[forest]].sum(), 1e-12))
-        return np.asarray(total) / self.trees
 
 
 def fit_forests(
-    kind: Kind, data: SortedFeatures, is_case: np.ndarray, weights: np.ndarray, trees: int, seed: int
+    kind: Kind,
+    data: SortedFeatures,
+    is_case: np.ndarray,
+    weights: np.ndarray,
+    scored: Sequence[np.ndarray],
+    trees: int,
+    seed: int,
 ) -> Forests:
-    """Fit one ensemble, with scikit-learn's defaults, for each row of ``weights`` (at most 16, samples)."""
+    """Fit one ensemble, with scikit-learn's defaults, for each row of ``weights`` (at most 16, samples).
+
+    ``scored`` holds the (samples, features) that each is to score.
+    """
     random = np.random.default_rng(seed)
     targets, weights = is_case.astype(np.float32), weights.astype(np.float32)
     start = logit(np.clip(weights @ targets / weights.sum(axis=1), 1e-7, 1 - 1e-7)).astype(np.float64)
+    rounds: Iterable[tuple[np.ndarray, np.ndarray]]
     if kind in ("gradient-boosting", "adaboost"):
         rounds = [_boost(kind, data, targets, weights, trees, start, random)]
     else:
-        rounds = list(_bag(kind, data, targets, weights, trees, random))
-    gains = np.zeros((len(weights), len(data.columns)))
-    for nodes, _ in rounds:
+        rounds = _bag(kind, data, targets, weights, trees, random)
+    rows = [np.ascontiguousarray(each, np.float32) for each in scored]
+    totals, gains = [np.zeros(len(each)) for each in rows], np.zeros((len(weights), len(data.columns)))
+    for nodes, roots in rounds:
         add_gains(nodes, gains)
-    return Forests(kind, trees, rounds, start, gains / np.maximum(gains.sum(axis=1, keepdims=True), 1e-300))
+        for total, own, each in zip(totals, roots, rows, strict=True):
+            total += sum_leaves(nodes, own, each)
+    gained = np.maximum(gains.sum(axis=1), 1e-300)
+    if kind == "gradient-boosting":
+        probabilities = [expit(first + total) for first, total in zip(start, totals, strict=True)]
+    elif kind == "adaboost":
+        votes = np.maximum(nodes["gain"][roots].sum(axis=1), 1e-12)
+        probabilities = [expit(2 * total / each) for total, each in zip(totals, votes, strict=True)]
+    else:
+        probabilities = [total / trees for total in totals]
+    return Forests(probabilities, gains / gained[:, None])
+
+
+def score_by_trees(
+    kind: Kind,
+    data: SortedFeatures,
+    is_case: np.ndarray,
+    weights: np.ndarray,
+    scored: np.ndarray,
+    trees: int,
+    seed: int,
+) -> np.ndarray:
+    """How likely one ensemble, fitted with ``weights`` (samples,), finds each scored row to be a case."""
+    return fit_forests(kind, data, is_case, weights[None], [scored], trees, seed).probabilities[0]
 
 
 def _boost(
@@ -91,6 +108,7 @@ def _bag(
     trees: int,
     random: np.random.Generator,
 ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The nodes and the (forests, trees) roots of each lot of trees; the next lot overwrites them."""
     features = len(data.columns)
     draws = features if kind == "bagging" else int(np.sqrt(features))
     together = min(max(_SAMPLES_A_ROUND // weights.size, 5), trees)
@@ -99,32 +117,4 @@ def _bag(
     for grown in range(0, trees, together):
         roots = np.empty((len(weights), min(together, trees - grown)), np.int64)
         used = grow_forests(data, targets, weights, nodes, roots, work, draws, kind == "extra-trees")
-        # Copying records as bytes is many times faster than field by field.
-        yield nodes[:used].view(np.uint8).copy().view(NODE), roots
-
-
-class TreeEnsemble(ClassifierMixin, BaseEstimator):
-    """A two-class tree ensemble that matches scikit-learn's of the same kind, on the compiled grower."""
-
-    def __init__(self, kind: Kind, trees: int = 300, balanced: bool = False, seed: int = 0) -> None:
-        self.kind = kind
-        self.trees = trees
-        self.balanced = balanced
-        self.seed = seed
-
-    def fit(self, values: np.ndarray, is_case: np.ndarray) -> Self:
-        """Fit on (samples, features) and a boolean for each sample."""
-        weights = balanced_weights(is_case) if self.balanced else np.ones(len(is_case))
-        data = sort_features(values)
-        self.classes_ = np.array([False, True])
-        self.forests_ = fit_forests(self.kind, data, is_case, weights[None], self.trees, self.seed)
-        self.feature_importances_ = self.forests_.importances[0]
-        return self
-
-    def predict_proba(self, values: np.ndarray) -> np.ndarray:
-        """(samples, 2): the probabilities of a control and of a case."""
-        case = self.forests_.probabilities(0, values)
-        return np.column_stack([1 - case, case])
-
-    def predict(self, values: np.ndarray) -> np.ndarray:
-        return self.predict_proba(values)[:, 1] > 0.5
+        yield nodes[:used], roots

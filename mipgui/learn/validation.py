@@ -16,7 +16,7 @@ from mipgui.learn.compiled.network import train_network
 from mipgui.learn.folds import held_out_masks, make_folds
 from mipgui.learn.linear import spreads
 from mipgui.learn.metrics import balanced_weights
-from mipgui.learn.trees import fit_forests
+from mipgui.learn.trees import score_by_trees
 
 VALIDATORS = ("AdaBoost", "Extra trees", "k-nearest neighbours", "MLP", "LassoCV")
 
@@ -39,8 +39,8 @@ def validate(
     masks = held_out_masks(make_folds(is_case, units, seed, LASSO_FOLDS))
     return np.array(
         [
-            fit_forests("adaboost", data, is_case, weights[None], TREES, seed).probabilities(0, scored),
-            fit_forests("extra-trees", data, is_case, weights[None], TREES, seed).probabilities(0, scored),
+            score_by_trees("adaboost", data, is_case, weights, scored, TREES, seed),
+            score_by_trees("extra-trees", data, is_case, weights, scored, TREES, seed),
             score_by_neighbours(values, is_case, weights, scored, seed),
             score_by_network(values, is_case, weights, scored, seed),
             score_by_lasso(values, is_case, weights, scored, masks),

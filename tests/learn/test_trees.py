@@ -5,9 +5,9 @@ import pytest
 from sklearn import ensemble
 from sklearn.tree import DecisionTreeClassifier
 
-from mipgui.learn.compiled.ensembles import grow_forests
+from mipgui.learn.compiled.ensembles import boost_gradients, grow_forests
 from mipgui.learn.compiled.layout import LEAF, NODE, make_workspace, sort_features
-from mipgui.learn.trees import TreeEnsemble, fit_forests
+from mipgui.learn.trees import fit_forests
 
 ORACLES = {
     "gradient-boosting": ensemble.GradientBoostingClassifier,
@@ -27,6 +27,13 @@ def sparse_problem(seed, samples=160, features=20):
     return values, pull > np.median(pull)
 
 
+def fit(kind, trees, values, is_case, scored, weights=None):
+    """The scored rows' probabilities, and the importances."""
+    weights = np.ones(len(values)) if weights is None else weights
+    forests = fit_forests(kind, sort_features(values), is_case, weights[None], [scored], trees, 0)
+    return forests.probabilities[0], forests.importances[0]
+
+
 def importances(model):
     if isinstance(model, ensemble.BaggingClassifier):
         pairs = zip(model.estimators_, model.estimators_features_, strict=True)
@@ -37,35 +44,35 @@ def importances(model):
 @pytest.mark.parametrize("kind", ORACLES)
 def test_an_ensemble_agrees_with_scikit_learn(kind):
     values, is_case = sparse_problem(0)
-    ours = TreeEnsemble(kind, 200).fit(values[:120], is_case[:120])
+    scores, gains = fit(kind, 200, values[:120], is_case[:120], values[120:])
     theirs = ORACLES[kind](n_estimators=200, random_state=0).fit(values[:120], is_case[:120])
-    assert np.abs(ours.feature_importances_ - importances(theirs)).max() < 0.025
-    assert np.abs(ours.predict_proba(values[120:]) - theirs.predict_proba(values[120:])).mean() < 0.045
+    assert np.abs(gains - importances(theirs)).max() < 0.025
+    assert np.abs(scores - theirs.predict_proba(values[120:])[:, 1]).mean() < 0.045
 
 
 def test_a_forest_agrees_with_scikit_learn_where_most_nodes_are_sorted_alone():
     values, is_case = sparse_problem(4, samples=900, features=40)
-    ours = TreeEnsemble("random-forest", 150).fit(values[:800], is_case[:800])
+    scores, gains = fit("random-forest", 150, values[:800], is_case[:800], values[800:])
     theirs = ensemble.RandomForestClassifier(150, random_state=0).fit(values[:800], is_case[:800])
-    assert np.abs(ours.feature_importances_ - theirs.feature_importances_).max() < 0.012
-    assert np.abs(ours.predict_proba(values[800:]) - theirs.predict_proba(values[800:])).mean() < 0.045
+    assert np.abs(gains - theirs.feature_importances_).max() < 0.012
+    assert np.abs(scores - theirs.predict_proba(values[800:])[:, 1]).mean() < 0.045
 
 
 @pytest.mark.parametrize("kind", ["gradient-boosting", "adaboost"])
 def test_boosting_fits_its_training_samples_exactly_as_scikit_learn_does(kind):
     values, is_case = sparse_problem(1, samples=400, features=5)
-    ours = TreeEnsemble(kind, 10).fit(values, is_case)
+    scores, _ = fit(kind, 10, values, is_case, values)
     theirs = ORACLES[kind](n_estimators=10, random_state=0).fit(values, is_case)
-    np.testing.assert_allclose(ours.predict_proba(values), theirs.predict_proba(values), atol=1e-4)
+    np.testing.assert_allclose(scores, theirs.predict_proba(values)[:, 1], atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_every_split_is_the_best_for_its_node(seed):
     values, is_case = sparse_problem(seed, samples=20 + 15 * seed, features=1 + 3 * seed + 3)
-    forests = fit_forests(
-        "gradient-boosting", sort_features(values), is_case, np.ones((1, len(values))), 1, seed
-    )
-    nodes, waiting, checked = forests.rounds[0][0], [(0, np.arange(len(values)))], 0
+    data, nodes, weights = sort_features(values), np.empty(16, NODE), np.ones((1, len(values)), "f4")
+    work, roots = make_workspace(data, 1, np.random.default_rng(seed)), np.empty((1, 1), np.int64)
+    boost_gradients(data, is_case.astype("f4"), weights, nodes, roots, work, np.zeros(weights.shape))
+    waiting, checked = [(0, np.arange(len(values)))], 0
     for index, rows in waiting:
         if nodes[index]["feature"] == LEAF:
             continue
@@ -100,27 +107,21 @@ def test_every_split_of_a_bootstrap_is_the_best_for_its_node(seed):
 @pytest.mark.parametrize("kind", ORACLES)
 def test_a_sample_of_no_weight_has_no_say(kind):
     values, is_case = sparse_problem(2, samples=60)
-    weights = (np.arange(60) < 45)[None]
-    flipped = np.where(weights[0], is_case, ~is_case)
-    first, second = (fit_forests(kind, sort_features(values), y, weights, 20, 0) for y in (is_case, flipped))
-    np.testing.assert_array_equal(first.probabilities(0, values), second.probabilities(0, values))
+    weights = np.arange(60) < 45
+    flipped = np.where(weights, is_case, ~is_case)
+    first, second = (fit(kind, 20, values, y, values, weights)[0] for y in (is_case, flipped))
+    np.testing.assert_array_equal(first, second)
 
 
 @pytest.mark.parametrize("kind", ["bagging", "random-forest", "gradient-boosting"])
 def test_copies_of_a_feature_share_its_importance_whatever_their_order(kind):
     values, is_case = sparse_problem(3, features=4)
-    copies = (
-        TreeEnsemble(kind, 400)
-        .fit(np.tile(values, 5), is_case)
-        .feature_importances_.reshape(5, 4)
-        .sum(axis=1)
-    )
+    copies = fit(kind, 400, np.tile(values, 5), is_case, np.zeros((1, 20)))[1].reshape(5, 4).sum(axis=1)
     assert np.all((copies > 0.08) & (copies < 0.35))
 
 
 @pytest.mark.parametrize("kind", ORACLES)
 def test_constant_features_give_a_constant_score(kind):
-    model = TreeEnsemble(kind, 10).fit(np.ones((6, 3)), np.arange(6) < 3)
-    scores = model.predict_proba(np.eye(3))[:, 1]
+    scores, gains = fit(kind, 10, np.ones((6, 3)), np.arange(6) < 3, np.eye(3))
     assert np.ptp(scores) == 0 and 0 <= scores[0] <= 1
-    assert not model.feature_importances_.any()
+    assert not gains.any()

@@ -3,9 +3,10 @@
 import numpy as np
 
 from mipgui.learn.compiled import inner
+from mipgui.learn.compiled.draws import draw_feature, uniform
 from mipgui.learn.compiled.lanes import LANES, greater, if_greater, load, prefetch, splat, store
 from mipgui.learn.compiled.layout import JITTER_SIZE, SortedFeatures, Workspace
-from mipgui.learn.compiled.splits import LEAST_SCORE, draw_feature, split_score, uniform
+from mipgui.learn.compiled.splits import LEAST_SCORE, split_score
 
 _SETTLED = 1e30
 # From a few thousand samples the table outgrows the nearer caches, and a pass would wait on every entry.

@@ -9,9 +9,9 @@ before a call, or Numba would compile the grower again for each.
 import numpy as np
 
 from mipgui.learn.compiled import inner, kernel
+from mipgui.learn.compiled.draws import uniform
 from mipgui.learn.compiled.grower import grow, start_node, with_sample
 from mipgui.learn.compiled.layout import LEAF, SortedFeatures, Workspace
-from mipgui.learn.compiled.splits import uniform
 
 BOOSTING_DEPTH = 3
 _LEARNING_RATE = 0.1

@@ -8,6 +8,7 @@ a sample's cost is C times its weight. A model comes back as its coefficients fo
 import numpy as np
 
 from mipgui.learn.compiled import inner, kernel
+from mipgui.learn.compiled.draws import uniform
 
 _TOLERANCE = 1e-3
 
@@ -35,7 +36,7 @@ def descend_hinge(
 
     It stops after five passes in a row that do not lower the objective, as scikit-learn's does.
     """
-    np.random.seed(seed)
+    random = np.full(1, seed, np.uint64)
     samples, features = values.shape
     model, order = np.zeros(features + 1, np.float32), np.arange(samples)
     norms = np.empty(samples)
@@ -47,7 +48,7 @@ def descend_hinge(
     for _ in range(1000):
         total = 0.0
         for place in range(samples):
-            other = place + np.int64(np.random.random() * (samples - place))
+            other = place + np.int64(uniform(random) * (samples - place))
             order[place], order[other] = order[other], order[place]
             sample = order[place]
             model[features] = 0
