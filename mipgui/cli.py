@@ -34,6 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_command(arguments: Sequence[str]) -> int:
+    from mipgui.jobs import collect_seldom
+
+    collect_seldom()
     command = import_module(f"mipgui.commands.{arguments[0]}")
     parser = ArgumentParser(prog=f"mipgui {arguments[0]}", description=command.__doc__)
     command.add_arguments(parser)

@@ -1,5 +1,6 @@
 """Long work: where its tasks run, how it reports progress, and how it is stopped."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -209,11 +210,17 @@ def _on_one_thread(task: Callable[[], T]) -> T:
 def _warm_up() -> None:
     import_module("mipgui.analyses.registry")
     import_module("mipgui.learn.classifiers").warm_up()
-    # The libraries' objects last as long as the worker, and every full collection would walk them again.
     gc.freeze()
 
 
+def collect_seldom() -> None:
+    """The libraries' objects last as long as the process, and every full collection walks them again."""
+    gc.set_threshold(50_000, 5, 5)
+    atexit.register(gc.freeze)
+
+
 def _become_worker() -> None:
+    collect_seldom()
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
