@@ -174,8 +174,8 @@ def growth(job: Job) -> None:
         peak = tracemalloc.get_traced_memory()[1] / 1e6
         tracemalloc.stop()
         print(
-            f"{samples:>5} x {features:<5} classify {fit:6.2f} s, biomarkers {search:6.1f} s, {peak:4.0f} MB;",
-            f"a scikit-learn tree {1000 * tree:.0f} ms",
+            f"{samples:>5} x {features:<5} classify {fit:6.2f} s, biomarkers {search:6.1f} s,",
+            f"{peak:4.0f} MB; a scikit-learn tree {1000 * tree:.0f} ms",
             flush=True,
         )
 

@@ -54,8 +54,8 @@ class Shared:
             return ""
         return (
             f"The features that could be matched hold only {int(100 * self.share)}% of the training cohort's "
-            f"reads, and {LEAST_SHARE:.0%} are needed. Both tables must cover the same part of the 16S gene and "
-            "come with their sequences, or both must come with a taxonomy."
+            f"reads, and {LEAST_SHARE:.0%} are needed. Both tables must cover the same part of the 16S "
+            "gene and come with their sequences, or both must come with a taxonomy."
         )
 
     def columns_of(self, feature: Feature) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """How many units a cohort needs."""
 
 from mipgui.data.groups import Grouped
+from mipgui.data.phrases import counted
 from mipgui.errors import InputError
 
 FEWEST_UNITS = 3
@@ -24,7 +25,6 @@ def require_enough_units(cohort: Grouped) -> None:
 
 def count_in_words(cohort: Grouped, count: int) -> str:
     """Such as "12 samples" or "3 independent units (by cage)"."""
-    plural = "" if count == 1 else "s"
     if cohort.subject:
-        return f"{count} independent unit{plural} (by {' and '.join(cohort.subject)})"
-    return f"{count} sample{plural}"
+        return f"{counted(count, 'independent unit')} (by {' and '.join(cohort.subject)})"
+    return counted(count, "sample")

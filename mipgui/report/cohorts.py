@@ -5,9 +5,8 @@ from functools import partial
 import pandas as pd
 
 from mipgui.analyses.checks import Check, run_checks
-from mipgui.analyses.checks.check import counted
 from mipgui.data.groups import Grouped
-from mipgui.data.phrases import listed
+from mipgui.data.phrases import counted, listed
 from mipgui.figures.depth import depth_strip
 from mipgui.figures.strips import draw_strips
 from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit

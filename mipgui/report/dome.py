@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mipgui.analyses.checks.check import counted
+from mipgui.data.phrases import counted
 from mipgui.report import protocol
 from mipgui.report.cohorts import group_sizes
 from mipgui.report.exhibits import TableExhibit

@@ -1,10 +1,10 @@
 """The methods text, from the settings that really ran, and the works that it cites."""
 
 import mipgui
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.confounders import DEPTH_BIN, find_confounders
 from mipgui.analyses.registry import ANALYSES
 from mipgui.data.groups import Grouped
+from mipgui.data.phrases import counted
 from mipgui.learn.intervals import BOOTSTRAPS, CROSS_VALIDATED
 from mipgui.report.cohorts import group_sizes
 from mipgui.report.phrases import joined, paragraph, paragraphs

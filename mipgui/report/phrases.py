@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.eligibility import EXPLORATORY_BELOW
 from mipgui.analyses.permutation import Permutations
 from mipgui.analyses.verdict import Verdict, band_of
+from mipgui.data.phrases import counted
 from mipgui.learn.classifiers import CLASSIFIERS
 from mipgui.learn.intervals import Estimate
 from mipgui.report.exhibits import VERDICT_TITLES

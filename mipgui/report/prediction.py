@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.predict import LEAST_KNOWN, Prediction
+from mipgui.data.phrases import counted
 from mipgui.report import phrases
 from mipgui.report.exhibits import Section, TableExhibit
 

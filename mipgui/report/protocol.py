@@ -1,8 +1,8 @@
 """The sentences of the methods text that several analyses share. Numbers come from the code that ran."""
 
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.permutation import Permutations
 from mipgui.data.groups import Grouped
+from mipgui.data.phrases import counted
 from mipgui.data.taxa import has_taxonomy
 from mipgui.learn.classifiers import FOREST_TREES, LOGISTIC_C, NETWORK, SVM_C, XGBOOST
 from mipgui.preprocess.recipe import Recipe

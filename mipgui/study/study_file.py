@@ -14,9 +14,8 @@ from mipgui.data.reading import FileReading, Reading
 from mipgui.errors import InputError
 from mipgui.locations import resource
 from mipgui.options import with_values
+from mipgui.reads.settings import ORIGIN_FILE
 from mipgui.study.settings import CohortSettings, Settings
-
-ORIGIN_FILE = "denoising-methods.txt"
 
 
 def example_settings() -> Settings:

@@ -21,8 +21,3 @@ class Check:
     text: str
     fix_label: str = ""
     fix: Groups | None = None
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun, in the plural where it needs one."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

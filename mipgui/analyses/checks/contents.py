@@ -7,11 +7,11 @@ from itertools import compress
 
 import numpy as np
 
-from mipgui.analyses.checks.check import Check, counted
+from mipgui.analyses.checks.check import Check
 from mipgui.data.copies import copies_in, copy_codes
 from mipgui.data.groups import Grouped
 from mipgui.data.labels import folded_cells, words_of
-from mipgui.data.phrases import listed
+from mipgui.data.phrases import counted, listed
 from mipgui.data.taxa import has_taxonomy, is_organelle
 
 SHALLOW = 0.1

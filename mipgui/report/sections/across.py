@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mipgui.analyses.across import AcrossResult, Cell
-from mipgui.analyses.checks.check import counted
+from mipgui.data.phrases import counted
 from mipgui.figures.matrix import draw_matrix
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
 from mipgui.report import phrases, protocol

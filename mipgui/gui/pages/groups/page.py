@@ -76,13 +76,14 @@ class GroupsPage(Page):
         self._prompt.say(_prompt(draft), "plain")
         self._findings.setVisible(draft.grouped is not None)
         others = tuple(each.grouped for each in drafts if each is not draft and each.grouped is not None)
-        if draft.grouped is not None and (draft.grouped, others) != self._checked:
-            self._checked = (draft.grouped, others)
+        is_discovery = draft is drafts[0]
+        if draft.grouped is not None and (draft.grouped, others, is_discovery) != self._checked:
+            self._checked = (draft.grouped, others, is_discovery)
             refill(self._sizes, _sizes(draft.grouped))
             refill(self._checks, [label("Checking…", "muted")])
             self.depths.show_figure(partial(draw_depth, draft.grouped))
             self._checking.start(
-                partial(run_checks, draft.grouped, others),
+                partial(run_checks, draft.grouped, others, is_discovery),
                 self._show_checks,
                 lambda message: refill(self._checks, [Notice().say(message)]),
             )

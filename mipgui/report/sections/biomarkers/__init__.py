@@ -1,7 +1,7 @@
 """Which bacteria make the difference?"""
 
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.checks.check import counted
+from mipgui.data.phrases import counted
 from mipgui.report import abundance, performance, phrases
 from mipgui.report.details import permutation_figures, score_details
 from mipgui.report.exhibits import Section

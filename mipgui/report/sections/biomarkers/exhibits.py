@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.checks.check import counted
+from mipgui.data.phrases import counted
 from mipgui.figures.refs import CHOOSING, HELD_OUT, draw_curves
 from mipgui.figures.rows import Row, draw_signed_bars
 from mipgui.learn.refs import mean_curve

@@ -1,13 +1,13 @@
 """The methods text of the search for biomarkers."""
 
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.search import search_recipe
+from mipgui.data.phrases import counted
+from mipgui.learn import validation
 from mipgui.learn.folds import MOST_FOLDS
 from mipgui.learn.refs import PENALISED_C, TREES
-from mipgui.learn.validation import VALIDATORS
 from mipgui.report import protocol
-from mipgui.report.phrases import joined, paragraph
+from mipgui.report.phrases import paragraph
 from mipgui.study.study import Study
 
 _SCORERS = {
@@ -40,8 +40,10 @@ def methods(study: Study, result: BiomarkersResult) -> str:
         f"{protocol.folds_text(result.folds, len(result.curves) // result.folds)}: preprocessing and one "
         "whole REFS run were repeated in each training set, and that run's own panel was scored on the "
         f"held-out samples by {_SCORERS[options.scored_by]}.",
-        f"The five validation classifiers ({joined(VALIDATORS)}; class-balanced, on standardised features) "
-        f"were scored on the same folds with the REFS features{compared}.",
+        f"The five validation classifiers (AdaBoost and extra trees with {validation.TREES} trees each, "
+        f"{validation.NEIGHBOURS} nearest neighbours, an MLP with {validation.HIDDEN} hidden units, and a "
+        "cross-validated lasso; class-balanced, on standardised features) were scored on the same folds with "
+        f"the REFS features{compared}.",
         f"The panel's coefficients are those of {protocol.LOGISTIC}, each multiplied by its feature's "
         "standard deviation and averaged over the folds.",
         protocol.permutation_text(result.permutations),

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.compare import Compared, CompareResult
+from mipgui.data.phrases import counted
 from mipgui.report import phrases
 from mipgui.report.exhibits import FigureExhibit, Section, TableExhibit
 from mipgui.report.phrases import auc_text, classifier_name, paragraph

@@ -1,8 +1,8 @@
 """The methods text of the comparison of recipes."""
 
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.compare import CompareResult
 from mipgui.analyses.grid import list_recipes
+from mipgui.data.phrases import counted
 from mipgui.learn.intervals import BOOTSTRAPS
 from mipgui.learn.picking import CARRIED_LUCK
 from mipgui.report import protocol

@@ -1,8 +1,8 @@
 """Does it hold in someone else's cohort?"""
 
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.transfer import Tested, TransferResult
+from mipgui.data.phrases import counted
 from mipgui.learn.metrics import Confusion
 from mipgui.report import abundance, performance, phrases
 from mipgui.report.details import score_details

@@ -1,9 +1,9 @@
 """The methods text of the tests in other cohorts."""
 
 from mipgui.analyses.biomarkers import BiomarkersResult
-from mipgui.analyses.checks.check import counted
 from mipgui.analyses.transfer import TransferResult
 from mipgui.data.overlaps import MIN_OVERLAP
+from mipgui.data.phrases import counted
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
 from mipgui.report import protocol
 from mipgui.report.phrases import joined, paragraph
