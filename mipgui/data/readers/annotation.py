@@ -165,7 +165,7 @@ def _rank_of_taxa(names: list[str]) -> str:
 
 def metadata_cells(cells: list[str], decimal: str, delimiter: str) -> list[str]:
     """A column without a spreadsheet's errors, and, if it holds numbers, with them written plainly."""
-    cells = ["" if cell in words.SPREADSHEET_ERRORS else cell for cell in cells]
+    cells = ["" if words.SPREADSHEET_ERROR.fullmatch(cell) else cell for cell in cells]
     filled = [cell for cell in cells if cell and cell.lower() not in words.MISSING]
     if not any("," in cell for cell in filled):
         return cells

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from mipgui.data.lineage import RANKS, Lineage
-from mipgui.data.readers.cells.words import SPREADSHEET_ERRORS
+from mipgui.data.readers.cells.words import SPREADSHEET_ERROR
 
 _LETTERS = {rank[0]: index for index, rank in enumerate(RANKS)} | {"d": 0, "sk": 0}
 _PREFIX = re.compile(r"(?:D_(\d+)__|(sk|[a-z])(?:__|:)|([dkpcofgs])_(?=[A-Z\[]|$))\s*", re.ASCII)
@@ -80,4 +80,4 @@ def clean_name(spelled: str) -> tuple[int | None, str]:
     if prefix := _PREFIX.match(name):
         rank = int(prefix[1]) if prefix[1] else _LETTERS.get(prefix[2] or prefix[3], len(RANKS))
         name = name[prefix.end() :].strip('"')
-    return rank, "" if _PLACEHOLDER.search(name) or name in SPREADSHEET_ERRORS else name
+    return rank, "" if _PLACEHOLDER.search(name) or SPREADSHEET_ERROR.fullmatch(name) else name

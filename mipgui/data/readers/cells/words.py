@@ -93,7 +93,8 @@ _RANK_HEADINGS = {
     "species": 6,
 }
 
-SPREADSHEET_ERRORS = frozenset({"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"})
+# By their shape, since Excel translates them: "#REF!" is "#BEZUG!" in German.
+SPREADSHEET_ERROR = re.compile(r"#N/A|#\S{3,}[!?]|Err:\d{3}")
 MISSING = frozenset({"na", "n/a", "nan", "#n/a", "null", "none", "nd", "n.d.", "-", "–", "—", "."})
 
 

@@ -26,7 +26,9 @@ def wanted_members(archive: ZipFile) -> dict[str, str]:
     else:
         wanted = [path for path in paths if not path.name.startswith(".") and path.parts[0] != "__MACOSX"]
     limits.check(len(wanted), limits.SHEETS, "files")
-    names = distinct_names([path.parts for path in wanted], fewest_steps=1 if about else 2)
+    names = distinct_names([path.parts for path in wanted], fewest_steps=2)
+    # "data" is QIIME's folder for everything, and says nothing.
+    names = [name if name.removeprefix("data/") in names else name.removeprefix("data/") for name in names]
     return dict(zip(names, map(str, wanted), strict=True))
 
 

@@ -112,6 +112,11 @@ def _read_text(data: bytes) -> Sheets:
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
     for each in TEXT_FORMATS:
-        if each.fits(text) and not decoded.contains_replacement_characters:
-            return each.read(text)
+        if not each.fits(text):
+            continue
+        if decoded.contains_replacement_characters:
+            raise InputError(
+                "Its text mixes two encodings, so some letters cannot be read. Save it again as CSV UTF-8."
+            )
+        return each.read(text)
     raise InputError(f"It is not a kind of file that can be read. Export it as one of: {format_names()}.")

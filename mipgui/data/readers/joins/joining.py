@@ -53,7 +53,7 @@ class Join:
         spare = sorted(rows.keys() - known)
         for name in clashes:
             del rows[name]
-        lacking = []
+        lacking, unnamed = [], 0
         for index, each in enumerate(keys):
             found = next(filter(rows.__contains__, each), None)
             if found is None:
@@ -61,12 +61,16 @@ class Join:
                 continue
             if lineages and lineages[rows[found]].depth:
                 table.lineages[index] = lineages[rows[found]]
+            else:
+                unnamed += 1
             if sequences and sequences[rows[found]]:
                 table.sequences[index] = sequences[rows[found]]
         what = "Lineages" if lineages and part.role == "taxonomy" else "Sequences"
         part.summary = (
             f"{what} for {len(keys) - len(lacking):,} of the table's {counted(len(keys), 'feature')}"
         )
+        if what == "Lineages" and unnamed:
+            part.summary += f", {unnamed:,} of them unassigned"
         if lacking:
             part.notes.append(
                 f"It lacks {counted(len(lacking), 'feature')}, which are kept: {quoted(lacking, 3)}."

@@ -104,10 +104,12 @@ def _id_line(grid: Grid, known: Set[str]) -> int:
 
 def _spoilt(lines: Grid, text_lines: list[int], names: list[str], id_line: int) -> np.ndarray:
     """Lines of text that were meant to be counts, and so must be reported, not set aside."""
-    broken = words.SPREADSHEET_ERRORS - {"#N/A"}
+
+    def is_broken(cell: str) -> bool:
+        return cell != "#N/A" and bool(words.SPREADSHEET_ERROR.fullmatch(cell))
 
     def is_spoilt(line: int) -> bool:
-        return words.is_feature_id(names[line]) or words.share(broken.__contains__, lines.row(line)[1:]) > 0.5
+        return words.is_feature_id(names[line]) or words.share(is_broken, lines.row(line)[1:]) > 0.5
 
     return np.array([line for line in text_lines if line and line != id_line and is_spoilt(line)], int)
 
