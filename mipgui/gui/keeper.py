@@ -180,7 +180,7 @@ class Keeper(QObject):
     def _saved(self, wizard: "Wizard", study: "Study", path: Path, then: Then) -> None:
         document = wizard.document
         document.path, document.name = path, path.stem
-        wizard.recovery.saved_at = path
+        wizard.recovery.note_saved(path)
         if document.study is study:
             document.modified = False
             if not wizard.runner.running:

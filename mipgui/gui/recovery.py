@@ -74,6 +74,12 @@ class Recovery:
             except InputError as error:
                 _log.warning("No recovery copy: %s", error)
 
+    def note_saved(self, path: Path) -> None:
+        """The copy that is there now must not be recovered into the study's former file."""
+        self.saved_at = path
+        with suppress(OSError):
+            (self._folder / _SAVED_AT).unlink()
+
     def clear(self, for_good: bool = False) -> None:
         with self._lock:
             self._closed |= for_good

@@ -12,7 +12,7 @@ import pandas as pd
 from PIL import Image
 from PySide6.QtGui import QGuiApplication
 
-from mipgui.gui.recovery import Recovery, abandoned_studies
+from mipgui.gui.recovery import Abandoned, Recovery, abandoned_studies
 from mipgui.gui.steps import RESULTS
 from mipgui.gui.window import Window
 from mipgui.jobs import Workers
@@ -65,6 +65,15 @@ def test_recovered_work_is_not_saved_over_a_file_that_has_changed_since(user, sa
     picks.append(tmp_path / "recovered.mipgui")
     user.keys("Ctrl+S")
     assert saved.read_text() == "later work" and open_study(tmp_path / "recovered.mipgui").results
+
+
+def test_work_that_was_saved_under_a_new_name_is_not_recovered_into_the_old_file(user, saved, tmp_path):
+    recovery, copy = Recovery(tmp_path / "copy", saved), Abandoned(tmp_path / "copy", "finished", None)
+    recovery.keep(open_study(saved), "finished")
+    assert copy.saved_at == saved
+    recovery.note_saved(tmp_path / "other.mipgui")
+    assert copy.saved_at is None
+    recovery.clear()
 
 
 def test_recovered_work_is_discarded_only_when_the_user_is_sure(user, saved):
