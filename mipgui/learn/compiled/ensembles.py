@@ -98,7 +98,7 @@ def boost_stumps(
 @inner
 def _plant(
     root: np.record, members: np.ndarray, filled: int, forest: int, weights: np.ndarray, targets: np.ndarray
-) -> int:
+) -> np.int64:
     """Start a tree on the samples that have weight, and return how much of ``members`` is now filled."""
     end, moments = np.uint64(filled), (0.0, 0.0, 0.0)
     for sample in range(len(targets)):
