@@ -13,3 +13,8 @@ def shared():
     if not folder:
         pytest.skip("MIPGUI_TEST_DATA is not set")
     return Path(folder).resolve()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time that they were made, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
