@@ -49,6 +49,9 @@ from mipgui.study.run import estimate_seconds, run_study
 from mipgui.study.settings import CohortSettings, Settings
 from mipgui.study.study_file import settings_text
 
+# Short runs on both cores vary by a fifth on a shared machine, so they are given as a median.
+REPEATS = 5
+
 
 def show_ratio(what: str, theirs: float, ours: float) -> None:
     print(f"{what:<62}{theirs:>10.2f} s {ours:>8.2f} s {theirs / ours:>7.2f} times", flush=True)
@@ -111,23 +114,22 @@ def workers(job: Job) -> None:
         "The grid, cfs_giloteaux": partial(compare_recipes, cohort("cfs_giloteaux"), CompareOptions(), 0),
     }
     for what, analysis in analyses.items():
-        seconds, results = [], []
-        for count in (1, 2):
-            with Workers(count) as pool:
+        with Workers(1) as one, Workers(2) as two:
+            for pool in (one, two):
                 pool.warm()
                 Job(pool).map("", [warm_up] * 4)
+            seconds, results = np.empty((REPEATS, 2)), []
+            for at, pool in enumerate((one, two) * REPEATS):
                 started = time.perf_counter()
                 results.append(analysis(Job(pool)))
-                seconds.append(time.perf_counter() - started)
-        show_ratio(
-            f"{what}: one worker, two ({'identical' if results[0] == results[1] else 'DIFFERENT'})", *seconds
-        )
+                seconds.flat[at] = time.perf_counter() - started
+        same = "identical" if all(each == results[0] for each in results) else "DIFFERENT"
+        show_ratio(f"{what}: one worker, two ({same})", *np.median(seconds, axis=0))
+        print("  pair by pair:", *np.round(seconds[:, 0] / seconds[:, 1], 2))
 
 
-def time_study(what: str, path: Path) -> None:
-    """``mipgui run`` from start to exit, with the most memory that its processes held together."""
-    study = open_study_file(path)
-    expected = sum(estimate_seconds(study, name, 2) for name in study.pending)
+def run_command(path: Path) -> tuple[float, int]:
+    """Seconds of ``mipgui run`` from start to exit, and the most bytes that its processes held together."""
     with TemporaryDirectory() as folder:
         started, memory = time.perf_counter(), 0
         command = [sys.executable, "-m", "mipgui", "run", path, "-o", folder, "--workers", "2"]
@@ -137,13 +139,23 @@ def time_study(what: str, path: Path) -> None:
                 memory = max(memory, sum(p.memory_info().rss for p in (program, *program.children())))
                 program.wait(0.2)
         if not Path(folder, "report.html").exists():
-            sys.exit(f"{what} failed.")
-    seconds = time.perf_counter() - started
-    print(f"{what:<40}{seconds:>8.1f} s, estimated {expected:.0f} s, {memory / 1e9:.2f} GB", flush=True)
+            sys.exit(f"{path} failed.")
+        return time.perf_counter() - started, memory
+
+
+def time_study(what: str, path: Path, repeats: int = 1) -> None:
+    study = open_study_file(path)
+    expected = sum(estimate_seconds(study, name, 2) for name in study.pending)
+    seconds, memory = np.array([run_command(path) for _ in range(repeats)]).T
+    print(
+        f"{what:<20}{np.median(seconds):>8.1f} s ({seconds.min():.1f} to {seconds.max():.1f}),",
+        f"estimated {expected:.0f} s, {memory.max() / 1e9:.2f} GB",
+        flush=True,
+    )
 
 
 def studies(job: Job) -> None:
-    time_study("The example", resource("example", "study.toml"))
+    time_study("The example", resource("example", "study.toml"), REPEATS)
     for name in ("crohn", "parkinson"):
         time_study(name, data_folder() / "studies" / f"{name}.toml")
 
@@ -192,9 +204,7 @@ def window(job: Job) -> None:
     groups, folder = groups_of("ibs_agp"), data_folder() / "cohorts" / "ibs_agp"
     sides = ["--outcome", groups.outcome, "--case", groups.case[0], "--control", groups.control[0]]
     environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ}
-    subprocess.run(
-        [sys.executable, "-m", "benchmarks.window", folder, *sides, "--quick"], env=environment, check=True
-    )
+    subprocess.run([sys.executable, "-m", "benchmarks.window", folder, *sides], env=environment, check=True)
 
 
 if __name__ == "__main__":

@@ -84,8 +84,8 @@ def cancel_seconds(user: User, after: float = 8.0) -> float:
     return time.perf_counter() - started
 
 
-def measure(folder: Path, outcome: str, case: str, control: str, quick: bool = False) -> dict[str, float]:
-    """Seconds, by what was being done. ``quick`` runs the classifier alone, not every default analysis."""
+def measure(folder: Path, outcome: str, case: str, control: str) -> dict[str, float]:
+    """Seconds, by what was being done."""
     with tempfile.TemporaryDirectory() as home, Workers() as workers:
         use_home(home)
         make_application()
@@ -125,8 +125,6 @@ def measure(folder: Path, outcome: str, case: str, control: str, quick: bool = F
             "Longest pause: previewing": longest_pause(preview),
             "Cancel, until the cores are idle": cancel_seconds(user),
         }
-        if quick:
-            user.click("Biomarkers")
         figures["Longest pause: running"] = longest_pause(partial(user.click, "Run"))
         figures["Longest pause: changing tabs"] = longest_pause(change_tabs)
         figures["Longest pause: saving"] = longest_pause(save)
@@ -139,7 +137,6 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     for name in ("outcome", "case", "control"):
         parser.add_argument(f"--{name}", required=True)
-    parser.add_argument("--quick", action="store_true", help="leave the biomarker search out of the full run")
     figures = {"First window on screen": first_window_seconds(), **measure(**vars(parser.parse_args()))}
     for name, seconds in figures.items():
         print(f"{name:<40}{1000 * seconds:>8,.0f} ms")
