@@ -36,5 +36,9 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inner(function: Callable[..., Any]) -> Any:
-    """Compile a function that only kernels call. It cannot allocate, and so counts no references."""
-    return numba.njit(function, **_UNWRAPPED, **_OPTIONS)
+    """Compile a function that only kernels call. It cannot allocate, and so counts no references.
+
+    It is inlined. Otherwise a freshly compiled kernel calls this copy and a cached kernel its own, and
+    the two round differently.
+    """
+    return numba.njit(function, forceinline=True, **_UNWRAPPED, **_OPTIONS)
