@@ -144,6 +144,21 @@ def load(typing: Any, array: Any, offset: Any) -> Any:
 
 
 @_intrinsic
+def gather(typing: Any, array: Any, offset: Any, further: Any) -> Any:
+    """In each lane, the float that lies ``further`` on from a flat offset of a contiguous array."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        start, gathered = builder.gep(data, [args[1]]), context.get_value_type(_Lanes(array.dtype))(None)
+        for lane in map(ir.IntType(32), range(further.count)):
+            step = builder.zext(builder.extract_element(args[2], lane), ir.IntType(64))
+            gathered = builder.insert_element(gathered, builder.load(builder.gep(start, [step])), lane)
+        return gathered
+
+    return _Lanes(array.dtype)(array, types.intp, further), emit
+
+
+@_intrinsic
 def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
     """Write the lanes at a flat offset of a contiguous array."""
 

@@ -22,8 +22,10 @@ def fitted_xgboost(values: np.ndarray, target: np.ndarray, seed: int) -> Any:
     """
     from xgboost import XGBClassifier, XGBRegressor
 
+    from mipgui.learn.settled import UntilSettled
+
     settings = {**XGBOOST, "tree_method": "exact", "n_jobs": 1, "random_state": seed}
-    settings |= {"missing": 0.0, "default_direction": "left"}
+    settings |= {"missing": 0.0, "default_direction": "left", "callbacks": [UntilSettled()]}
     values = values - values.min(axis=0)
     if target.dtype.kind == "f":
         return XGBRegressor(**settings, importance_type="total_gain").fit(values, target)

@@ -13,7 +13,9 @@ def uniform(state: np.ndarray) -> float:
 
 
 @inner
-def draw_feature(order: np.ndarray, position: int, random: np.ndarray) -> None:
-    """Bring a random one of the features from ``position`` on to that place."""
+def draw_feature(order: np.ndarray, position: int, random: np.ndarray) -> int:
+    """Bring a random one of the features from ``position`` on to that place, and give it."""
     other = position + np.int64(uniform(random) * (len(order) - position))
-    order[position], order[other] = order[other], order[position]
+    drawn = order[other]
+    order[position], order[other] = drawn, order[position]
+    return drawn

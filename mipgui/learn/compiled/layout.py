@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
 
+from mipgui.compiled import kernel
 from mipgui.compiled.lanes import LANES
 
 ENTRY = np.dtype([("sample", np.uint32), ("value", np.float32), ("ends_tie", np.float32)], align=True)
@@ -37,14 +37,14 @@ class SortedFeatures(NamedTuple):
     Attributes
     ----------
     columns : (features, samples) float32
-    rows : (samples, features rounded up to whole lanes) float32, the same values
-    ranks : as ``rows``, each value replaced by how many distinct ones lie below it in its feature
+    rank_columns : as ``columns``, each value replaced by how many distinct ones lie below it in its feature
+    ranks : (samples, features rounded up to whole lanes) the same ranks
     entries : each feature's values above its minimum, in falling order
     starts : (features + 1,) where each feature's entries begin
     """
 
     columns: np.ndarray
-    rows: np.ndarray
+    rank_columns: np.ndarray
     ranks: np.ndarray
     entries: np.ndarray
     starts: np.ndarray
@@ -61,6 +61,7 @@ class Workspace(NamedTuple):
     keys : (samples, LANES) one node's ranks in some features, being sorted
     best : (3, LANES) each lane's best score, with its feature and its threshold
     batch : (LANES,) the node in each lane
+    drawn : (LANES,) the feature in each lane, where one node is searched alone
     order : (features,) a permutation, of which the head is the current draw
     jitter : factors just above 1, which break ties between features at random
     random : (1,) the state of the random numbers
@@ -72,6 +73,7 @@ class Workspace(NamedTuple):
     keys: np.ndarray
     best: np.ndarray
     batch: np.ndarray
+    drawn: np.ndarray
     order: np.ndarray
     jitter: np.ndarray
     random: np.ndarray
@@ -80,19 +82,30 @@ class Workspace(NamedTuple):
 def sort_features(values: np.ndarray) -> SortedFeatures:
     """Sort a (samples, features) table."""
     samples, features = values.shape
-    rows = np.zeros((samples, -(-features // LANES) * LANES), np.float32)
-    rows[:, :features] = values
-    columns = np.ascontiguousarray(rows[:, :features].T)
-    above = csc_array((columns > columns.min(axis=1, keepdims=True)).T)
-    feature = np.repeat(np.arange(features), np.diff(above.indptr))
-    value = columns[feature, above.indices]
-    order = np.lexsort((-value, feature))
-    entries = np.ones(len(order), ENTRY)
-    entries["sample"], entries["value"] = above.indices[order], value[order]
-    entries["ends_tie"][:-1] = (np.diff(entries["value"]) != 0) | (np.diff(feature) != 0)
-    ranks, ended = np.zeros_like(rows), np.append(0, np.cumsum(entries["ends_tie"], dtype=np.int64))
-    ranks[entries["sample"], feature] = ended[above.indptr[feature + 1]] - ended[:-1]
-    return SortedFeatures(columns, rows, ranks, entries, above.indptr.astype(np.uint64))
+    columns = np.ascontiguousarray(values.astype(np.float32, copy=False).T)
+    above = columns > columns.min(axis=1, keepdims=True)
+    starts = np.append(0, np.cumsum(np.count_nonzero(above, axis=1))).astype(np.uint64)
+    ranks = np.zeros((samples, -(-features // LANES) * LANES), np.float32)
+    data = SortedFeatures(columns, np.zeros_like(columns), ranks, np.empty(starts[-1], ENTRY), starts)
+    _fill_in(data, above)
+    return data
+
+
+@kernel
+def _fill_in(data: SortedFeatures, above: np.ndarray) -> None:
+    """Write the entries and the ranks of the cells that are ``above`` their feature's least."""
+    for feature in range(len(above)):
+        samples = np.flatnonzero(above[feature])
+        values = data.columns[feature][samples]
+        entries = data.entries[data.starts[feature] : data.starts[feature + 1]]
+        falling, rank = np.argsort(-values, kind="mergesort"), 0
+        for place in range(len(entries) - 1, -1, -1):
+            entry = entries[place]
+            entry.sample, entry.value = samples[falling[place]], values[falling[place]]
+            ends_tie = place == len(entries) - 1 or entry.value != entries[place + 1].value
+            rank += ends_tie
+            entry.ends_tie = ends_tie
+            data.rank_columns[feature, entry.sample] = data.ranks[entry.sample, feature] = rank
 
 
 def make_workspace(data: SortedFeatures, trees: int, random: np.random.Generator) -> Workspace:
@@ -105,6 +118,7 @@ def make_workspace(data: SortedFeatures, trees: int, random: np.random.Generator
         keys=_aligned(samples),
         best=np.empty((3, LANES), np.float32),
         batch=np.empty(LANES, np.uint32),
+        drawn=np.zeros(LANES, np.uint32),
         order=random.permutation(features).astype(np.uint32),
         jitter=(1 + 2e-4 * random.random(JITTER_SIZE + LANES)).astype(np.float32),
         random=random.integers(2**63, size=1, dtype=np.uint64),

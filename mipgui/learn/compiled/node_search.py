@@ -3,7 +3,7 @@
 import numpy as np
 
 from mipgui.compiled import inner
-from mipgui.compiled.lanes import LANES, greater, if_greater, lesser, load, rounded, splat, store
+from mipgui.compiled.lanes import LANES, filled, gather, greater, if_greater, lesser, load, rounded, splat, store
 from mipgui.learn.compiled.draws import draw_feature, uniform
 from mipgui.learn.compiled.layout import JITTER_SIZE, LEAF, SortedFeatures, Workspace
 from mipgui.learn.compiled.splits import LEAST_SCORE, split_score
@@ -31,14 +31,12 @@ def search_alone(data: SortedFeatures, node: np.record, work: Workspace, draws: 
         size = min(LANES, features - first)
         if draws < features:
             for lane in range(size):
-                draw_feature(work.order, first + lane, work.random)
-            for place in range(len(members)):
-                for lane in range(size):
-                    work.keys[place, lane] = data.ranks[members[place].sample, work.order[first + lane]]
+                work.drawn[lane] = draw_feature(work.order, first + lane, work.random)
+        starts = _starts_of_drawn(data, work)
         for place in range(len(members)):
             member = members[place]
             if draws < features:
-                ranks = load(work.keys, LANES * place)
+                ranks = gather(data.rank_columns, member.sample, starts)
             else:
                 ranks = load(data.ranks, member.sample * width + first)
             store(work.keys, LANES * place, ranks + splat(fraction * member.weight * (2 * member.target - 1)))
@@ -53,9 +51,15 @@ def search_alone(data: SortedFeatures, node: np.record, work: Workspace, draws: 
                 best, node.threshold = work.best[0, lane], work.best[2, lane]
                 node.feature = work.order[first + lane] if draws < features else first + lane
     for member in members:
-        if node.feature != LEAF and data.ranks[member.sample, node.feature] == node.threshold:
-            node.threshold = data.rows[member.sample, node.feature]
+        if node.feature != LEAF and data.rank_columns[node.feature, member.sample] == node.threshold:
+            node.threshold = data.columns[node.feature, member.sample]
             return
+
+
+@inner
+def _starts_of_drawn(data: SortedFeatures, work: Workspace) -> np.ndarray:
+    """Where each lane's feature begins. A node's samples lie closer together there than in their rows."""
+    return load(work.drawn, 0) * filled(np.uint32, data.columns.shape[1])
 
 
 @inner
@@ -122,27 +126,26 @@ def search_at_random(data: SortedFeatures, node: np.record, work: Workspace, dra
             return
         size = min(LANES, features - first)
         for lane in range(size):
-            draw_feature(work.order, first + lane, work.random)
-            work.batch[lane], work.best[2, lane] = work.order[first + lane], uniform(work.random)
-        _try_thresholds(data, node, work, size)
+            work.drawn[lane] = draw_feature(work.order, first + lane, work.random)
+            work.best[2, lane] = uniform(work.random)
+        _try_thresholds(data, node, work)
         for lane in range(size):
             if work.best[0, lane] > best and (first + lane < draws or best < 0):
-                best, node.feature, node.threshold = work.best[0, lane], work.batch[lane], work.best[2, lane]
+                best, node.feature, node.threshold = work.best[0, lane], work.drawn[lane], work.best[2, lane]
 
 
 @inner
-def _try_thresholds(data: SortedFeatures, node: np.record, work: Workspace, size: int) -> None:
-    """Score the features in ``work.batch``, each cut at the share ``work.best[2]`` of its range.
+def _try_thresholds(data: SortedFeatures, node: np.record, work: Workspace) -> None:
+    """Score the features in ``work.drawn``, each cut at the share ``work.best[2]`` of its range.
 
     ``work.best`` receives the scores, -1 for a constant feature, and the thresholds.
     """
     zero, members = splat(0), work.members[node.begin : node.end]
+    starts = _starts_of_drawn(data, work)
+    low, high = splat(3e38), splat(-3e38)
     for place in range(len(members)):
-        for lane in range(size):
-            work.table[place, 0, lane] = data.rows[members[place].sample, work.batch[lane]]
-    low = high = load(work.table, 0)
-    for place in range(len(members)):
-        value = load(work.table, 2 * LANES * place)
+        value = gather(data.columns, members[place].sample, starts)
+        store(work.table, 2 * LANES * place, value)
         low, high = lesser(low, value), greater(value, high)
     threshold = high - load(work.best, 2 * LANES) * (high - low)
     threshold = if_greater(threshold, low, threshold, high)
