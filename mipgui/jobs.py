@@ -29,6 +29,7 @@ _POLL_SECONDS = 0.1
 _MOST_BY_DEFAULT = 10
 # ProcessPoolExecutor refuses more, since Windows waits on at most 63 handles at once.
 _MOST_ON_WINDOWS = 61
+_RANKS_BEFORE_DETAILS = 1000
 
 
 @dataclass(frozen=True)
@@ -79,13 +80,15 @@ class Workers:
                 self._executor = self._start("spawn")
             return self._executor.submit(_on_one_thread, pickled)
 
-    def start_as_copies(self, prepare: Callable[[], None]) -> None:
-        """Do ``prepare`` here, and start the workers as copies of this process, so that they need not.
+    @property
+    def can_be_copies(self) -> bool:
+        """Only Linux copies a process safely, and only one with no other thread."""
+        return sys.platform == "linux" and threading.active_count() == 1 and self.processes > 0
 
-        Only Linux copies a process safely, and only one with no other thread. Elsewhere this does nothing.
-        """
-        if sys.platform == "linux" and threading.active_count() == 1 and self.processes:
-            prepare()
+    def start_as_copies(self) -> None:
+        """Start the workers afresh, if they can be, as copies of this process with all it has imported."""
+        self.halt()
+        if self.can_be_copies:
             self._executor = self._start("fork")
             self._executor.submit(int)  # The first task starts them all.
 
@@ -154,26 +157,28 @@ class _Turns:
     The queue is short, so that few copies of the data are in flight and a part of low rank never waits long.
     """
 
-    def __init__(self, places: int) -> None:
+    def __init__(self, workers: int) -> None:
         self.changed = threading.Condition()
         self.labels: dict[int, str] = {}
         """What each rank that has tasks under way is doing."""
-        self._free = places
+        self._workers, self._taken = workers, 0
         self._asking: set[int] = set()
 
     def is_open_to(self, rank: int) -> bool:
-        return self._free > 0 and rank <= min(self._asking, default=rank)
+        """Details are never queued ahead: they take only a worker that would be idle."""
+        places = max(self._workers, 1) if rank >= _RANKS_BEFORE_DETAILS else 2 * self._workers + 1
+        return self._taken < places and rank <= min(self._asking, default=rank)
 
     def take(self, rank: int) -> bool:
         with self.changed:
             self._asking.add(rank)
             is_open = self.is_open_to(rank)
-            self._free -= is_open
+            self._taken += is_open
             return is_open
 
     def give_back(self, finished: object = None) -> None:
         with self.changed:
-            self._free += 1
+            self._taken -= 1
             self.changed.notify_all()
 
     def stop_asking(self, rank: int) -> None:
@@ -195,9 +200,8 @@ class Job:
         self.workers = workers
         self.report = progress
         self._stops = [stop] if stop else []
-        self._turns, self._rank = _Turns(2 * workers.count + 1), 0
-        self.hand_in_draft: Callable[[Any], None] = lambda draft: None
-        """Takes a result that lacks only details, for the user to see meanwhile."""
+        self._turns, self._rank = _Turns(workers.count), 0
+        self._on_draft: Callable[[Any], None] = lambda draft: None
         self.expect(1.0)
 
     def expect(self, seconds: float) -> None:
@@ -220,8 +224,13 @@ class Job:
         """A stage for another thread to run. Its tasks go before those of the parts of higher ``rank``."""
         part = copy.copy(self)
         part._stage, part._rank, part._stops = seconds, rank, [*self._stops, stop]
-        part.report, part.hand_in_draft = progress, on_draft
+        part.report, part._on_draft = progress, on_draft
         return part
+
+    def hand_in_draft(self, draft: object) -> None:
+        """Show a result that lacks only details. Those then wait for every other part's answer."""
+        self._on_draft(draft)
+        self._rank += _RANKS_BEFORE_DETAILS
 
     def map(
         self,
@@ -335,12 +344,17 @@ def collect_seldom() -> None:
     atexit.register(gc.freeze)
 
 
-def _become_worker() -> None:
-    collect_seldom()
+def hold_to_one_thread() -> None:
+    """Give BLAS and OpenMP no threads of their own, which would spin beside the workers."""
+    threadpool_limits(1)
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
-    threadpool_limits(1)
+
+
+def _become_worker() -> None:
+    collect_seldom()
+    hold_to_one_thread()
     # Ctrl+C reaches every process of the terminal; the parent answers it by halting the pool.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(AttributeError, OSError):

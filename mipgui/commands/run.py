@@ -4,10 +4,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mipgui.errors import InputError
 from mipgui.jobs import Job, Progress, Workers
-from mipgui.study.warming import start_for_one_run
+from mipgui.study.warming import warming_for_one_run
+
+if TYPE_CHECKING:
+    from mipgui.study.study import Study
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,12 +32,24 @@ def run(args: Namespace) -> int:
     if args.workers is not None and args.workers < 1:
         raise InputError(f"--workers cannot be {args.workers}. It must be 1 or more.")
     with Workers(args.workers, args.scheduler) as workers:
-        start_for_one_run(workers, draws=not args.no_report)
-        _run_study(args, workers)
+        with warming_for_one_run(workers, draws=not args.no_report):
+            path, study = _read(args.study, workers)
+        _run_study(study, path, args, workers)
     return 0
 
 
-def _run_study(args: Namespace, workers: Workers) -> None:
+def _read(named: Path | None, workers: Workers) -> tuple[Path, "Study"]:
+    from mipgui.study.opening import EXAMPLE, load_study
+
+    path = named or EXAMPLE
+    announce = cache(lambda label: print(f"{label}…", file=sys.stderr))
+    study = load_study(path, Job(workers, lambda progress: announce(progress.label)))
+    for note in study.notes:
+        print(note, file=sys.stderr)
+    return path, study
+
+
+def _run_study(study: "Study", path: Path, args: Namespace, workers: Workers) -> None:
     from dataclasses import replace
 
     from tqdm import tqdm
@@ -43,15 +59,9 @@ def _run_study(args: Namespace, workers: Workers) -> None:
     from mipgui.report.questions import open_questions
     from mipgui.report.sections import study_answer
     from mipgui.study.new_samples import with_scores
-    from mipgui.study.opening import EXAMPLE, files_of, load_study
+    from mipgui.study.opening import files_of
     from mipgui.study.run import check_study, run_study
-    from mipgui.study.study import Study
 
-    path = args.study or EXAMPLE
-    announce = cache(lambda label: print(f"{label}…", file=sys.stderr))
-    study = load_study(path, Job(workers, lambda progress: announce(progress.label)))
-    for note in study.notes:
-        print(note, file=sys.stderr)
     if args.again:
         anew = tuple(each.outdating(each.finished) for each in study.comparisons)
         study = replace(study, comparisons=anew)
@@ -65,17 +75,14 @@ def _run_study(args: Namespace, workers: Workers) -> None:
             bar.set_description_str(progress.label, refresh=False)
             bar.set_postfix_str(f"about {tqdm.format_interval(progress.seconds_left or 0)} left")
 
-        def keep(so_far: Study) -> None:
-            results.write_study(so_far, folder)
-
         if args.no_report:
             study = run_study(study, Job(workers, show))
             if moved := folder.write_numbers(results.numbers_bytes(study)):
                 print(f"The earlier run's report and other files have been moved to {moved}.")
             print(*open_questions(study), f"The results are in {args.output / 'results.json'}.", sep="\n\n")
             return
-        # Saving after each analysis keeps the finished ones if a later one fails.
-        study = run_study(study, Job(workers, show), keep)
+        with folder.keeping() as keep:
+            study = run_study(study, Job(workers, show), keep)
         study = with_scores(study)
         results.write_results(study, folder, Job(workers, show))
     print(

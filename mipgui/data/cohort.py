@@ -1,10 +1,11 @@
 """One study population's counts, taxonomy and sample metadata."""
 
 import hashlib
+import pickle
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,22 @@ class Feature(NamedTuple):
     lineage: Lineage = Lineage()
     sequence: str = ""
     rank: str = ""
+
+
+class Features(tuple[Feature, ...]):
+    """A cohort's features. They are most of the cost of sending it to a worker, and every fold has the same."""
+
+    @cached_property
+    def _pickled(self) -> bytes:
+        return pickle.dumps(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled_features, (self._pickled,)
+
+
+@lru_cache(2)
+def _unpickled_features(pickled: bytes) -> Features:
+    return Features(pickle.loads(pickled))
 
 
 @dataclass(frozen=True)
@@ -102,7 +119,7 @@ class Cohort:
         return replace(
             self,
             counts=self.counts[:, columns].sorted_indices(),
-            features=tuple(self.features[column] for column in columns),
+            features=Features(self.features[column] for column in columns.tolist()),
         )
 
     def sorted_by_id(self) -> "Cohort":

@@ -1,9 +1,6 @@
 """The samples-by-features table that preprocessing steps pass along."""
 
-import pickle
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -37,10 +34,6 @@ class Table:
     def __len__(self) -> int:
         return len(self.totals)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """The features are most of the cost of sending a table to a worker, and every fold has the same."""
-        return _unpickled_table, (self.values, self.totals, _pickled_features(self.features))
-
     def take_samples(self, rows: np.ndarray) -> "Table":
         """The samples picked by an index array or a mask."""
         return replace(self, values=self.values[rows], totals=self.totals[rows])
@@ -54,11 +47,3 @@ class Table:
     def dense(self) -> np.ndarray:
         """The values as an ordinary array."""
         return self.values if isinstance(self.values, np.ndarray) else self.values.toarray()
-
-
-_pickled_features = lru_cache(2)(pickle.dumps)
-_unpickled_features = lru_cache(1)(pickle.loads)
-
-
-def _unpickled_table(values: csr_array | np.ndarray, totals: np.ndarray, features: bytes) -> Table:
-    return Table(values, totals, _unpickled_features(features))

@@ -25,7 +25,11 @@ def overlap_of(test: Dataset, training: Dataset) -> Overlap:
 
 def strangers_to(test: Dataset, training: list[Dataset]) -> Dataset:
     """The test cohort less the samples that the training cohorts know, and the features with no reads."""
-    known = np.any([overlap_of(test, each).known for each in training], axis=0)
+    return without_known(test, np.any([overlap_of(test, each).known for each in training], axis=0))
+
+
+def without_known(test: Dataset, known: np.ndarray) -> Dataset:
+    """As `strangers_to`, given the (samples,) mask of those that are known."""
     left_out = LeftOut("known from the training cohort", tuple(np.array(test.cohort.samples)[known].tolist()))
     kept = test.take(np.flatnonzero(~known))
     return replace(

@@ -12,6 +12,7 @@ from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import leaves_list, linkage
 
+from mipgui.figures.cells import add_cells
 from mipgui.figures.hover import label_area
 from mipgui.figures.layout.plan import above, plan_of, to_the_right
 from mipgui.figures.style import (
@@ -69,7 +70,7 @@ def draw_clustered(
     columns, column_tree = _arranged(filled.T, clustered[1])
     scale = ScalarMappable(Normalize(*cells.limits), theme.diverging if cells.signed else theme.ramp)
     shades = scale.to_rgba(cells.values[np.ix_(rows, columns)], bytes=True)
-    image = axes.imshow(shades, aspect="auto", interpolation="none")
+    image = add_cells(axes, shades)
     if marked is not None:
         y, x = np.nonzero(marked[np.ix_(rows, columns)])
         axes.scatter(x, y, 12 * theme.scale, theme.text, edgecolors=theme.background, linewidths=0.5)

@@ -186,7 +186,7 @@ def name_rows(axes: Axes, names: Sequence[str]) -> None:
     axes.set_yticks([])
     plan_of(axes).names[axes.yaxis] = Names(range(len(names)), [" ".join(name.split()) for name in names])
     axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", length=0, left=False)
 
 
 def name_columns(axes: Axes, names: Sequence[str], places: Sequence[float] | None = None) -> None:

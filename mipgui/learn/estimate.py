@@ -1,6 +1,7 @@
 """A held-out figure with its interval, and the bootstrap of units that intervals come from."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -99,7 +100,9 @@ class Estimate:
 def unit_bootstrap(units: np.ndarray, seed: int, draws: int = BOOTSTRAPS) -> np.ndarray:
     """(draws, samples): how often each sample's unit is drawn."""
     distinct, unit_of = np.unique(units, return_inverse=True)
-    chances = np.full(len(distinct), 1 / len(distinct))
-    return (
-        np.random.default_rng(seed).multinomial(len(distinct), chances, draws).astype(np.float32)[:, unit_of]
-    )
+    return _times_drawn(len(distinct), seed, draws)[:, unit_of]
+
+
+@lru_cache(2)  # Every model of a cohort is judged on the same draws.
+def _times_drawn(units: int, seed: int, draws: int) -> np.ndarray:
+    return np.random.default_rng(seed).multinomial(units, np.full(units, 1 / units), draws).astype(np.float32)

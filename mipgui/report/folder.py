@@ -11,9 +11,10 @@ import hashlib
 import os
 import re
 import shutil
+import time
 import zipfile
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -22,6 +23,8 @@ import msgspec
 from mipgui.data.phrases import listed
 from mipgui.errors import InputError
 from mipgui.files import checksum, make_folder, not_written, patiently, require_writable, write_atomically
+from mipgui.study.storage.saved import save_study
+from mipgui.study.study import Study
 
 SAVED, NUMBERS = "study.mipgui", "results.json"
 _UNFINISHED = "unfinished.mipgui"
@@ -32,6 +35,8 @@ _WORK = ".mipgui-work"
 _OWN_NAME = re.compile(r"([\w-]+/)*[\w-]+\.\w+")
 # In place of a checksum, while a file is being written: it is mipgui's however the writing ends.
 _UNCHECKED = ""
+# Saving a large study takes as long as a quick analysis. A kill loses only those that ended this soon after.
+_SECONDS_BETWEEN_SAVES = 10
 
 
 class ResultsFolder:
@@ -64,7 +69,27 @@ class ResultsFolder:
         for folder in [self.path, *filter(os.path.lexists, inner)]:
             require_writable(folder)
 
-    def keep_study(self, save: Callable[[Path], object]) -> Path:
+    @contextmanager
+    def keeping(self) -> Iterator[Callable[[Study], None]]:
+        """Takes a study as it runs. It is saved now and then, and at its latest if the run is stopped."""
+        unsaved: Study | None = None
+        saved_at = time.monotonic()
+
+        def keep(study: Study) -> None:
+            nonlocal unsaved, saved_at
+            unsaved = study
+            if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
+                self.keep_study(study)
+                unsaved, saved_at = None, time.monotonic()
+
+        try:
+            yield keep
+        except BaseException:
+            if unsaved:
+                self.keep_study(unsaved)
+            raise
+
+    def keep_study(self, study: Study) -> Path:
         """Save the study as far as it has run, under a name of its own if there are earlier results."""
         make_folder(self.path)
         if not self._kept_as:
@@ -72,7 +97,7 @@ class ResultsFolder:
             self._kept_as = self._free(_UNFINISHED if ours else SAVED, ours)
         name, checksums = self._kept_as, _read_list(self.path)
         self._note(checksums | {name: _UNCHECKED})
-        save(self.path / name)
+        save_study(study, self.path / name)
         self._note(checksums | {name: checksum(self.path / name) or _UNCHECKED})
         return self.path / name
 

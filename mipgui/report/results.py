@@ -34,7 +34,6 @@ from mipgui.report.side_by_side import side_by_side
 from mipgui.study.comparison import Comparison
 from mipgui.study.run import figures_of_merit
 from mipgui.study.standings import standings
-from mipgui.study.storage.saved import save_study
 from mipgui.study.study import Study
 from mipgui.study.study_file import study_text
 
@@ -69,7 +68,7 @@ def write_pdf(study: Study, path: Path, job: Job) -> None:
 
 def write_for_sharing(study: Study, folder: Path, job: Job) -> None:
     """Write the report, the figures, and the tables of taxa and statistics."""
-    ResultsFolder(folder).write(_shared_files(study, report_sections(study), job))
+    ResultsFolder(folder).write(_shared_files(study, report_sections(study), _own_files(study), job))
 
 
 def write_results(study: Study, folder: Path | ResultsFolder, job: Job) -> None:
@@ -79,9 +78,9 @@ def write_results(study: Study, folder: Path | ResultsFolder, job: Job) -> None:
     """
     if isinstance(folder, Path):
         folder = ResultsFolder(folder)
-    saved = write_study(study, folder)
-    made = report_sections(study)
-    shared = _shared_files(study, made, job)
+    saved = folder.keep_study(study)
+    made, texts = report_sections(study), _own_files(study)
+    shared = _shared_files(study, made, texts, job)
     files = {
         **shared,
         **{f"{FOR_SHARING}/{name}": content for name, content in shared.items()},
@@ -89,7 +88,7 @@ def write_results(study: Study, folder: Path | ResultsFolder, job: Job) -> None:
         NUMBERS: numbers_bytes(study),
         _SETTINGS: study_text(study.spelled_out).encode(),
         **_tables(made),
-        **_own_files(study),
+        **texts,
     }
     if scores := [section for section in made if section.is_personal]:
         files["new-samples.html"] = page_bytes("Scores of new samples", scores)
@@ -107,7 +106,7 @@ def shared_sections(study: Study) -> tuple[Section, ...]:
     return for_sharing(report_sections(study), Identities(study.comparisons))
 
 
-def _shared_files(study: Study, made: Sequence[Section], job: Job) -> dict[str, bytes]:
+def _shared_files(study: Study, made: Sequence[Section], texts: Mapping[str, bytes], job: Job) -> dict[str, bytes]:
     identities = Identities(study.comparisons)
     shared = for_sharing(made, identities)
     figures = _draw(shared, ("png", "svg", INLAID), job)
@@ -124,7 +123,7 @@ def _shared_files(study: Study, made: Sequence[Section], job: Job) -> dict[str, 
         },
         **({"figures/feature-ids.csv": csv_bytes(ids)} if len(ids) else {}),
         **_tables(shared),
-        **{name: identities.masked(text.decode()).encode() for name, text in _own_files(study).items()},
+        **{name: identities.masked(text.decode()).encode() for name, text in texts.items()},
     }
 
 
@@ -135,10 +134,6 @@ def _tables(made: Sequence[Section]) -> dict[str, bytes]:
 def _dated() -> str:
     today = date.today()
     return f"{today.day} {today:%B %Y} · mipgui {mipgui.__version__}"
-
-
-def write_study(study: Study, folder: ResultsFolder) -> Path:
-    return folder.keep_study(partial(save_study, study))
 
 
 def numbers_bytes(study: Study) -> bytes:

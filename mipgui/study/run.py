@@ -37,7 +37,7 @@ _LIBRARIES = {
 def run_study(
     study: Study,
     job: Job,
-    on_finished: Callable[[Study], None] = lambda study: None,
+    on_finished: Callable[[Study], object] = lambda study: None,
     only: str | None = None,
     on_draft: Callable[[Comparison], None] = lambda comparison: None,
 ) -> Study:

@@ -1,9 +1,15 @@
 """Getting the workers ready for a study."""
 
 import gc
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from importlib import import_module
 
-from mipgui.jobs import Workers
+from mipgui.jobs import Workers, hold_to_one_thread
+
+_TO_RUN = ("xgboost", "mipgui.report.results")
+_TO_DRAW = ("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
 
 
 def warm_up() -> None:
@@ -13,15 +19,19 @@ def warm_up() -> None:
     gc.freeze()
 
 
-def start_for_one_run(workers: Workers, draws: bool) -> None:
-    """Start the workers of a command, which has no user's pauses to hide their imports in."""
-    workers.start_as_copies(_warm_up_to_draw if draws else warm_up)
-    workers.warm(warm_up)
-
-
-def _warm_up_to_draw() -> None:
-    for module in ("mipgui.report.sections", "mipgui.report.rendering"):
-        import_module(module)
-    for format in ("pdf", "svg"):
-        import_module(f"matplotlib.backends.backend_{format}")
+@contextmanager
+def warming_for_one_run(workers: Workers, draws: bool) -> Iterator[None]:
+    """Get ready while the workers read a study's files: a command has no user's pauses to hide imports in."""
+    hold_to_one_thread()
+    if not workers.can_be_copies:
+        workers.warm(warm_up)
+        yield
+        return
+    import_module("mipgui.study.opening")
+    workers.start_as_copies()
+    with ThreadPoolExecutor(1) as thread:
+        imports = thread.map(import_module, (*_TO_RUN, *(_TO_DRAW if draws else ())))
+        yield
+    list(imports)
     warm_up()
+    workers.start_as_copies()

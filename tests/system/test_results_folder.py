@@ -39,7 +39,7 @@ def run(tmp_path, monkeypatch):
     """Runs a small study into tmp_path/out, in this process, and with stand-ins for the slow drawings."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("mipgui.commands.run.Workers", lambda *arguments: Workers(0))
-    monkeypatch.setattr("mipgui.commands.run.start_for_one_run", lambda workers, draws: None)
+
     monkeypatch.setattr(
         results, "render", lambda draw, formats: Drawn(dict.fromkeys(formats, b"drawing"), (7, 3))
     )

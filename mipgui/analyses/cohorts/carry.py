@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from mipgui.design.common import common_outcomes
 from mipgui.design.dataset import Dataset, Examples
 from mipgui.design.design import Design
 from mipgui.design.eligibility import has_enough_units
-from mipgui.design.relatives import strangers_to
+from mipgui.design.relatives import without_known
 from mipgui.errors import InputError
 from mipgui.learn.estimate import AUC, Estimate
 from mipgui.learn.folds import derive_seed
@@ -39,6 +39,7 @@ class Matched:
     originals: tuple[Feature, ...]
     training: Table
     scored: Table
+    _columns: dict[Feature, tuple[int, ...]] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def between(cls, trainer: Dataset, test: Dataset) -> "Matched":
@@ -68,8 +69,10 @@ class Matched:
 
     def columns_of(self, feature: Feature) -> tuple[int, ...]:
         """The shared columns that a searched feature stands for; none where it was not found."""
-        groups = self.matching.discovery[members_of(feature, self.originals)]
-        return tuple(np.unique(groups[groups >= 0]).tolist())
+        if feature not in self._columns:
+            groups = self.matching.discovery[members_of(feature, self.originals)]
+            self._columns[feature] = tuple(np.unique(groups[groups >= 0]).tolist())
+        return self._columns[feature]
 
     def narrowed(self, panel: Sequence[Feature]) -> "Matched":
         """The panel's features that were found, and each only once where several matched as one."""
@@ -111,9 +114,9 @@ class Trial:
     refusal: str
 
     @classmethod
-    def of(cls, trainer: Dataset, whole: Dataset, in_test_order: bool = False) -> "Trial":
-        """The groups stand in the trainer's order, or else in the test cohort's."""
-        strangers = strangers_to(whole, [trainer])
+    def of(cls, trainer: Dataset, whole: Dataset, known: np.ndarray, in_test_order: bool = False) -> "Trial":
+        """``known`` masks the samples that the trainer knows. The groups stand in its order, or the test's."""
+        strangers = without_known(whole, known)
         copies = tuple(sorted(set(whole.cohort.samples) - set(strangers.cohort.samples)))
         if min(strangers.design.unit_counts) == 0:
             return cls(trainer, whole, copies, None, KNOWN)

@@ -16,6 +16,7 @@ from mipgui.analyses.verdict import judge
 from mipgui.data.overview import CohortPair
 from mipgui.design.dataset import Dataset
 from mipgui.design.eligibility import has_enough_units
+from mipgui.design.relatives import overlap_of
 from mipgui.learn.estimate import CROSS_VALIDATED, Estimate
 from mipgui.learn.kinds import learner_of
 from mipgui.preprocess.recipe import RECOMMENDED_RECIPE
@@ -41,7 +42,7 @@ class Crossing:
 def cross(trainer: Dataset, tests: Sequence[Dataset], seed: int) -> list[Crossing]:
     """Train on one cohort, in the features that it shares with each of the others."""
     # Several trainers' scores are averaged, so they must all have the groups in one order.
-    trials = [Trial.of(trainer, whole, in_test_order=True) for whole in tests]
+    trials = [Trial.of(trainer, whole, overlap_of(whole, trainer).known, in_test_order=True) for whole in tests]
     carried = carry_all([trial for trial in trials if not trial.refusal], seed)
     return [
         _crossing(trial, whole, carried.get(trial), seed) for trial, whole in zip(trials, tests, strict=True)

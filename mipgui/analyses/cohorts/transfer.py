@@ -21,6 +21,7 @@ from mipgui.data.overview import region_name
 from mipgui.data.table import Table
 from mipgui.design.dataset import Dataset
 from mipgui.design.eligibility import has_enough_units
+from mipgui.design.relatives import overlap_of
 from mipgui.jobs import Job
 from mipgui.learn.folds import MOST_FOLDS
 from mipgui.learn.kinds import learner_of
@@ -67,7 +68,7 @@ class _Scored:
 def run(plan: Plan, options: TransferOptions, job: Job) -> TransferResult:
     biomarkers = plan.result(BiomarkersResult)
     discovery, seed = plan.discovery, plan.seed
-    tasks = [partial(_score, discovery, test, biomarkers, options, seed) for test in plan.datasets[1:]]
+    tasks = [partial(_score, discovery, test, overlap_of(test, discovery).known, biomarkers, options, seed) for test in plan.datasets[1:]]
     scored = job.map(
         "Scoring the test cohorts", tasks, 0.2 if biomarkers and biomarkers.options.baselines else 1.0
     )
@@ -86,11 +87,12 @@ def run(plan: Plan, options: TransferOptions, job: Job) -> TransferResult:
 def _score(
     discovery: Dataset,
     whole: Dataset,
+    known: np.ndarray,
     biomarkers: BiomarkersResult | None,
     options: TransferOptions,
     seed: int,
 ) -> _Scored:
-    trial, panel = Trial.of(discovery, whole), features_of(biomarkers)
+    trial, panel = Trial.of(discovery, whole, known), features_of(biomarkers)
     test, matched, tested = trial.test, trial.matched, _matching_of(trial, biomarkers)
     if matched is None or tested.refusal:
         return _Scored(tested, test)
@@ -104,9 +106,9 @@ def _score(
     if biomarkers is None:
         return _Scored(tested, test)
     performance = headline.assessed(test, seed, adjusted)
-    rankings = {score.size: biomarkers.ranking[: score.size] for score in biomarkers.by_size}
+    rankings = {score.size: list(biomarkers.ranking[: score.size]) for score in biomarkers.by_size}
     by_size = tuple(
-        SizeScore(size, trial.carry(seed, ranking).estimate(test.design, seed))
+        SizeScore(size, (headline if ranking == panel else trial.carry(seed, ranking)).estimate(test.design, seed))
         for size, ranking in rankings.items()
         if matched.has_any_of(ranking)
     )

@@ -1,7 +1,7 @@
 """How alike two samples are, and whether those that share a value are more alike than others."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -24,7 +24,7 @@ _SCALE = 10_000
 # In standard deviations. A few pairs of replicates must not speak for a whole column.
 _CLIP = 3.0
 _AT_ONCE = 1_000
-_MOST_PAIRS = 3_000
+_MOST_PAIRS, _PAIRS_AT_ONCE = 3_000, 100_000
 _FIRST_SHUFFLES, _SHUFFLES = 100, 1_000
 _ROUNDING = 1e-6
 
@@ -189,12 +189,22 @@ class SharedValues:
 
     def _shuffled_means(self, pairs: Pairs, count: int) -> np.ndarray:
         """The pairs' mean likeness after each of ``count`` shuffles of the values within strata."""
-        by_stratum = np.argsort(self.strata, kind="stable")
-        # The design is a property of the data, so it must not change with the study's seed.
-        keys = self.strata[by_stratum] + np.random.default_rng(0).random((count, len(by_stratum)))
-        orders = np.empty(keys.shape, np.intp)
-        orders[:, by_stratum] = by_stratum[np.argsort(keys, axis=1)]
-        return np.array([self.values[order[pairs[0]], order[pairs[1]]].mean() for order in orders])
+        orders = _shuffles(tuple(self.strata.tolist()), count)
+        lots = np.array_split(orders, -(-count * len(pairs[0]) // _PAIRS_AT_ONCE))
+        return np.concatenate(
+            [self.values[lot.take(pairs[0], axis=1), lot.take(pairs[1], axis=1)].mean(axis=1) for lot in lots]
+        )
+
+
+@lru_cache(2)  # Most columns of a sheet are tried on the same strata.
+def _shuffles(strata: tuple[int, ...], count: int) -> np.ndarray:
+    """(count, samples) orders that keep each sample within its stratum."""
+    by_stratum = np.argsort(strata, kind="stable")
+    # The design is a property of the data, so it must not change with the study's seed.
+    keys = np.sort(strata) + np.random.default_rng(0).random((count, len(strata)))
+    orders = np.empty(keys.shape, np.int32)
+    orders[:, by_stratum] = by_stratum[np.argsort(keys, axis=1)]
+    return orders
 
 
 def _standardised(block: np.ndarray, together: np.ndarray) -> np.ndarray:
