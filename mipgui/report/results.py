@@ -1,6 +1,7 @@
 """Writing a study's report: alone, with all else that may be shared, or with the samples' data too."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -74,17 +75,18 @@ def write_for_sharing(study: Study, folder: Path, job: Job) -> None:
 def write_results(study: Study, folder: Path | ResultsFolder, job: Job) -> None:
     """Write everything, with what may be shared in a folder of its own as well.
 
-    The study is costly to lose, so it is kept before any drawing.
+    The study is costly to lose, so it is kept whatever becomes of the drawing.
     """
     if isinstance(folder, Path):
         folder = ResultsFolder(folder)
-    saved = folder.keep_study(study)
-    made, texts = report_sections(study), _own_files(study)
-    shared = _shared_files(study, made, texts, job)
+    with ThreadPoolExecutor(1) as thread:
+        saving = thread.submit(folder.keep_study, study)
+        made, texts = report_sections(study), _own_files(study)
+        shared = _shared_files(study, made, texts, job)
     files = {
         **shared,
         **{f"{FOR_SHARING}/{name}": content for name, content in shared.items()},
-        SAVED: saved.read_bytes(),
+        SAVED: saving.result().read_bytes(),
         NUMBERS: numbers_bytes(study),
         _SETTINGS: study_text(study.spelled_out).encode(),
         **_tables(made),

@@ -8,9 +8,6 @@ from importlib import import_module
 
 from mipgui.jobs import Workers, hold_to_one_thread
 
-_TO_RUN = ("xgboost", "mipgui.report.results")
-_TO_DRAW = ("matplotlib.backends.backend_pdf", "matplotlib.backends.backend_svg")
-
 
 def warm_up() -> None:
     """Import the analyses and compile their kernels."""
@@ -30,8 +27,14 @@ def warming_for_one_run(workers: Workers, draws: bool) -> Iterator[None]:
     import_module("mipgui.study.opening")
     workers.start_as_copies()
     with ThreadPoolExecutor(1) as thread:
-        imports = thread.map(import_module, (*_TO_RUN, *(_TO_DRAW if draws else ())))
+        warming = thread.submit(_warm_up_to_draw if draws else warm_up)
         yield
-    list(imports)
-    warm_up()
+    warming.result()
     workers.start_as_copies()
+
+
+def _warm_up_to_draw() -> None:
+    import_module("mipgui.report.results")
+    for format in ("pdf", "svg"):
+        import_module(f"matplotlib.backends.backend_{format}")
+    warm_up()
