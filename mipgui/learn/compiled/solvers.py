@@ -8,11 +8,13 @@ a sample's cost is C times its weight. A model comes back as its coefficients fo
 import numpy as np
 
 from mipgui.compiled import inner, kernel
+from mipgui.compiled.lanes import VECTOR_BYTES, greater, load, store
 from mipgui.learn.compiled.draws import uniform
 
 _TOLERANCE = 1e-3
 # scikit-learn's default: a stochastic regressor is charged nothing for an error below this.
 _FREE_ERROR = 0.1
+_DOUBLES = VECTOR_BYTES // 8
 
 
 @inner
@@ -190,26 +192,28 @@ def solve_svm(gram: np.ndarray, targets: np.ndarray, costs: np.ndarray, numeric:
     """
     samples = len(targets)
     duals, needs, diagonal = np.zeros(samples + 1), np.empty(samples), np.empty(samples)
-    highest, lowest, gains = np.empty(samples), np.empty(samples), np.empty(samples)
+    highest, lowest = np.empty(samples), np.empty(samples)
+    padded = (samples // _DOUBLES + 1) * _DOUBLES
+    gains, excesses, scratch = np.full(padded, -1e308), np.full(padded, -1e308), np.empty(_DOUBLES)
     for sample in range(samples):
         needs[sample], diagonal[sample] = targets[sample], gram[sample, sample]
         highest[sample] = costs[sample] if numeric or targets[sample] > 0 else 0.0
         lowest[sample] = -costs[sample] if numeric or targets[sample] < 0 else 0.0
     for _ in range(10_000_000):
-        least = 1e300
         for sample in range(samples):
-            gains[sample] = needs[sample] if duals[sample] < highest[sample] else -1e300
-            least = min(least, needs[sample] if duals[sample] > lowest[sample] else 1e300)
-        rising = _largest(gains)
-        most, row = gains[rising], gram[rising]
+            need = needs[sample]
+            gains[sample] = need if duals[sample] < highest[sample] else -1e300
+            excesses[sample] = -need if duals[sample] > lowest[sample] else -1e300
+        most, least = _greatest(gains, scratch), -_greatest(excesses, scratch)
+        rising = _first(gains, most)
+        row, own = gram[rising], diagonal[rising]
         duals[samples] = (most + least) / 2
         if most - least < _TOLERANCE:
             break
         for sample in range(samples):
-            gap = max(most - needs[sample], 0.0)
-            distance = max(diagonal[rising] + diagonal[sample] - 2 * row[sample], 1e-12)
-            gains[sample] = gap * gap / distance if duals[sample] > lowest[sample] else 0.0
-        falling = _largest(gains)
+            gap = max(most + excesses[sample], 0.0)
+            gains[sample] = gap * gap / max(own + diagonal[sample] - 2 * row[sample], 1e-12)
+        falling = _first(gains, _greatest(gains, scratch))
         room, spare = highest[rising] - duals[rising], duals[falling] - lowest[falling]
         step = min(gains[falling] / (most - needs[falling]), room, spare)
         duals[rising] = highest[rising] if step == room else duals[rising] + step
@@ -221,11 +225,22 @@ def solve_svm(gram: np.ndarray, targets: np.ndarray, costs: np.ndarray, numeric:
 
 
 @inner
-def _largest(numbers: np.ndarray) -> int:
-    """``argmax`` as two reductions, which vectorise where one pass with a branch does not."""
-    top, first = -1e308, len(numbers)
+def _greatest(numbers: np.ndarray, scratch: np.ndarray) -> float:
+    """Of whole vectors of float64. The compiler would take them one at a time."""
+    top = load(numbers, 0)
+    for offset in range(_DOUBLES, len(numbers), _DOUBLES):
+        top = greater(top, load(numbers, offset))
+    store(scratch, 0, top)
+    greatest = scratch[0]
+    for lane in range(1, _DOUBLES):
+        greatest = max(greatest, scratch[lane])
+    return greatest
+
+
+@inner
+def _first(numbers: np.ndarray, wanted: float) -> int:
+    """A reduction, which vectorises where a search that stops early does not."""
+    first = len(numbers)
     for index in range(len(numbers)):
-        top = numbers[index] if numbers[index] > top else top
-    for index in range(len(numbers)):
-        first = min(first, index if numbers[index] == top else len(numbers))
+        first = min(first, index if numbers[index] == wanted else len(numbers))
     return first
