@@ -21,8 +21,9 @@ from mipgui.gui.steps import EXPLORE
 from mipgui.gui.widgets.controls import Choice
 from mipgui.gui.window import Window
 from mipgui.jobs import Workers
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.settings import Settings
 from mipgui.study.study import Study
 from tests.gui.user import User, settle, until, use_home

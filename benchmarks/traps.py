@@ -32,8 +32,9 @@ from mipgui.design.relatives import strangers_to
 from mipgui.design.suggestion import definitions_for
 from mipgui.design.two_groups.outcome import Sides
 from mipgui.jobs import Job
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.opening import load_study
 from mipgui.study.run import figures_of_merit, run_study
 from mipgui.study.settings import Settings

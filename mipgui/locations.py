@@ -17,3 +17,7 @@ def resource(*parts: str) -> Path:
 def cache_folder() -> Path:
     """The user's folder for what can be made or fetched again. ``MIPGUI_CACHE_DIR`` names another."""
     return Path(os.environ.get("MIPGUI_CACHE_DIR") or platformdirs.user_cache_dir("mipgui", appauthor=False))
+
+
+EXAMPLE = resource("example", "study.toml")
+"""The simulated study behind "Try the example"."""

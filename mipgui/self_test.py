@@ -31,7 +31,7 @@ from mipgui.design.choices import Choices
 from mipgui.design.suggestion import definitions_for
 from mipgui.jobs import Job, Workers
 from mipgui.learn.models import CLASSIFIERS
-from mipgui.locations import resource
+from mipgui.locations import EXAMPLE, resource
 from mipgui.model_file.archive import read_model
 from mipgui.model_file.export import export_model
 from mipgui.model_file.trial import try_model
@@ -45,7 +45,7 @@ from mipgui.report.results import report_sections, write_results
 from mipgui.report.sections import sections
 from mipgui.stats.phylogeny import read_branches
 from mipgui.study.comparison import Comparison
-from mipgui.study.opening import EXAMPLE, load_study
+from mipgui.study.opening import load_study
 from mipgui.study.run import figures_of_merit, run_study
 from mipgui.study.settings import Settings
 from mipgui.study.storage.saved import open_study, save_study

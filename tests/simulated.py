@@ -10,8 +10,9 @@ from mipgui.design.design import Design
 from mipgui.design.making import make_dataset
 from mipgui.design.two_groups.outcome import Sides, TwoGroups
 from mipgui.jobs import Job, Workers
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.run import run_study
 from mipgui.study.settings import Settings
 from mipgui.study.study import Study

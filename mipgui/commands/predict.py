@@ -46,7 +46,8 @@ def run(args: Namespace) -> int:
     from mipgui.model_file.archive import read_model
     from mipgui.report.export import write_csv
     from mipgui.report.prediction import prediction_section, prediction_table, refusals
-    from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+    from mipgui.study.cohort_settings import CohortSettings
+    from mipgui.study.inputs import NEW_SAMPLES, Input
     from mipgui.study.new_samples import scored
     from mipgui.study.opening import files_of, peek_study
 

@@ -4,14 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mipgui.errors import InputError
-from mipgui.jobs import Job, Progress, Workers
-from mipgui.study.warming import warming_for_one_run
-
-if TYPE_CHECKING:
-    from mipgui.study.study import Study
+from mipgui.jobs import Job, Progress, Workers, hold_to_one_thread
+from mipgui.locations import EXAMPLE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,25 +27,18 @@ def run(args: Namespace) -> int:
         raise InputError("Name one study file, or use --example.")
     if args.workers is not None and args.workers < 1:
         raise InputError(f"--workers cannot be {args.workers}. It must be 1 or more.")
+    hold_to_one_thread()
     with Workers(args.workers, args.scheduler) as workers:
-        with warming_for_one_run(workers, draws=not args.no_report):
-            path, study = _read(args.study, workers)
-        _run_study(study, path, args, workers)
+        _run_study(args, workers)
     return 0
 
 
-def _read(named: Path | None, workers: Workers) -> tuple[Path, "Study"]:
-    from mipgui.study.opening import EXAMPLE, load_study
+def _run_study(args: Namespace, workers: Workers) -> None:
+    from mipgui.study.head_start import start_for_one_run
 
-    path = named or EXAMPLE
-    announce = cache(lambda label: print(f"{label}…", file=sys.stderr))
-    study = load_study(path, Job(workers, lambda progress: announce(progress.label)))
-    for note in study.notes:
-        print(note, file=sys.stderr)
-    return path, study
+    path = args.study or EXAMPLE
+    read = start_for_one_run(workers, path, draws=not args.no_report)
 
-
-def _run_study(study: "Study", path: Path, args: Namespace, workers: Workers) -> None:
     from dataclasses import replace
 
     from tqdm import tqdm
@@ -59,9 +48,13 @@ def _run_study(study: "Study", path: Path, args: Namespace, workers: Workers) ->
     from mipgui.report.questions import open_questions
     from mipgui.report.sections import study_answer
     from mipgui.study.new_samples import with_scores
-    from mipgui.study.opening import files_of
+    from mipgui.study.opening import files_of, load_study
     from mipgui.study.run import check_study, run_study
 
+    announce = cache(lambda label: print(f"{label}…", file=sys.stderr))
+    study = load_study(path, Job(workers, lambda progress: announce(progress.label)), read)
+    for note in study.notes:
+        print(note, file=sys.stderr)
     if args.again:
         anew = tuple(each.outdating(each.finished) for each in study.comparisons)
         study = replace(study, comparisons=anew)

@@ -33,7 +33,7 @@ class Feature(NamedTuple):
 
 
 class Features(tuple[Feature, ...]):
-    """A cohort's features. They are most of the cost of sending it to a worker, and every fold has the same."""
+    """A cohort's features, pickled only once: they are most of the cost of sending it to a worker."""
 
     @cached_property
     def _pickled(self) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from statistics import median
 
 MIN_OVERLAP = 100
@@ -61,14 +62,16 @@ def _starting_within(
     """Each read that starts within a host and agrees with it from there on, and whether it ends there too."""
     # Indexing every read at _STRIDE offsets lets each host be probed at only every _STRIDE-th base.
     width = shortest - _STRIDE + 1
-    seeds = defaultdict(list)
-    for position, read in enumerate(reads):
-        if len(read) >= shortest:
-            for offset in range(_STRIDE):
-                seeds[read[offset : offset + width]].append((position, offset))
-    for host_position, host in enumerate(hosts):
+    seeds = [read[offset : offset + width] for read in reads for offset in range(_STRIDE)]
+    probed = {host[at : at + width] for host in hosts for at in range(0, len(host) - width + 1, _STRIDE)}
+    # Few seeds are ever met, and making a list for each of the others would take most of the time.
+    starts = defaultdict(list)
+    for number in compress(count(), map(probed.__contains__, seeds)):
+        if len(reads[number // _STRIDE]) >= shortest:
+            starts[seeds[number]].append(divmod(number, _STRIDE))
+    for host_position, host in enumerate(hosts if starts else ()):
         for probe in range(0, len(host) - width + 1, _STRIDE):
-            for position, offset in seeds.get(host[probe : probe + width], ()):
+            for position, offset in starts.get(host[probe : probe + width], ()):
                 read, start = reads[position], probe - offset
                 if start < 0:
                     continue

@@ -24,7 +24,7 @@ class _Cells(AxesImage):
         if unsampled or self.axes is None:
             return super().make_image(renderer, magnification, unsampled)
         colours = np.asarray(self.get_array())
-        left, bottom, right, top = np.rint(self.axes.bbox.extents * magnification).astype(int)
+        left, bottom, right, top = np.rint(np.multiply(self.axes.bbox.extents, magnification)).astype(int)
         # The renderer takes the lowest line of pixels first.
         rows, columns = _cell_of(top - bottom, len(colours))[::-1], _cell_of(right - left, colours.shape[1])
         pixels = colours.take(columns, axis=1).take(rows, axis=0)

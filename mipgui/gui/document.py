@@ -18,8 +18,9 @@ from mipgui.gui.draft import Draft, prepared, suggest
 from mipgui.gui.history import History
 from mipgui.gui.tasks import Task
 from mipgui.study.appearance import Appearance
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import with_scores
 from mipgui.study.settings import Settings
 from mipgui.study.study import Study

@@ -17,7 +17,8 @@ from mipgui.errors import InputError
 from mipgui.files import checksum
 from mipgui.gui.tasks import Task
 from mipgui.jobs import Job, Progress, Workers
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.cohort_settings import CohortSettings
+from mipgui.study.inputs import Input
 
 _CLEANING = (
     "exclude",

@@ -24,7 +24,8 @@ from mipgui.gui.sheet.dialog import edit_sheet
 from mipgui.gui.steps import DATA, EXPLORE, GROUPS, PREPROCESS, RESULTS, RUN
 from mipgui.gui.watcher import FileWatcher
 from mipgui.jobs import Workers
-from mipgui.study.opening import EXAMPLE, peek_study
+from mipgui.locations import EXAMPLE
+from mipgui.study.opening import peek_study
 from mipgui.study.study import Study
 
 

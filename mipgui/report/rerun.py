@@ -10,7 +10,8 @@ import tomli_w
 from mipgui.data.phrases import joined
 from mipgui.report.identities import Identities
 from mipgui.study.study import Study
-from mipgui.study.study_file import parse_toml, study_text
+from mipgui.study.study_file import study_text
+from mipgui.study.toml_values import parse_toml
 
 _SHORT_LIST = re.compile(r"\[\n((?: +.{1,20},\n){1,6})\]")
 # Any other key of a cohort is withheld, so a new one is private until it is listed here.

@@ -108,7 +108,9 @@ def shared_sections(study: Study) -> tuple[Section, ...]:
     return for_sharing(report_sections(study), Identities(study.comparisons))
 
 
-def _shared_files(study: Study, made: Sequence[Section], texts: Mapping[str, bytes], job: Job) -> dict[str, bytes]:
+def _shared_files(
+    study: Study, made: Sequence[Section], texts: Mapping[str, bytes], job: Job
+) -> dict[str, bytes]:
     identities = Identities(study.comparisons)
     shared = for_sharing(made, identities)
     figures = _draw(shared, ("png", "svg", INLAID), job)

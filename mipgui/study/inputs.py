@@ -1,24 +1,17 @@
 """A cohort's files and data, which all of a study's comparisons share."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from mipgui.analyses.questions import questioned_dataset
 from mipgui.data.cohort import Cohort
-from mipgui.data.edits import SheetEdits, with_edits
-from mipgui.data.load import load_cohort
-from mipgui.data.reading import Reading
 from mipgui.data.taxa import latin_genera
-from mipgui.data.variables import VariableType
 from mipgui.design.choices import Choices
 from mipgui.design.dataset import Dataset
 from mipgui.design.questions import SettledDesign
 from mipgui.errors import InputError
 from mipgui.jobs import Job, Workers
-from mipgui.options import option
-from mipgui.reads.taxonomy import METHODS
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.derived import Derived, names_for, tree_for
 
 NEW_SAMPLES = "New samples"
@@ -26,38 +19,6 @@ NEW_SAMPLES = "New samples"
 
 # Enough for several comparisons, and for a choice that is tried and taken back.
 _DATASETS_KEPT = 8
-
-
-@dataclass(frozen=True)
-class CohortSettings:
-    """One cohort's files, and how they are read.
-
-    Attributes
-    ----------
-    origin : a sentence for the methods text on how the table was made, where mipgui made it
-    edits : corrections to the sample sheet
-    types : the metadata columns whose type the user has chosen
-    order : for a column, its values from first to last
-    read_as : for a column, what some of its values stand for
-    reference, classifier : the file that names its sequences in place of the files' taxonomy, and how
-    build_tree : whether a tree is built from its sequences, where the files hold none
-    """
-
-    name: str
-    files: tuple[str, ...] = ()
-    reading: Reading = field(default_factory=Reading)
-    origin: str = ""
-    types: Mapping[str, VariableType] = field(default_factory=dict)
-    edits: SheetEdits = field(default_factory=dict)
-    order: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    read_as: Mapping[str, Mapping[str, float | str]] = field(default_factory=dict)
-    reference: str = ""
-    classifier: str = option("idtaxa", "Classifier", "What names the sequences.", METHODS)
-    build_tree: bool = False
-
-    def applied_to(self, read: Cohort) -> Cohort:
-        """A cohort with these corrections to its sample sheet."""
-        return replace(with_edits(read, self.edits), types=self.types, order=self.order, read_as=self.read_as)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +45,7 @@ class Input:
         return latin_genera(self.cohort.features if self.read else ())
 
     def with_files_read(self) -> "Input":
-        files, reading = list(map(Path, self.settings.files)), self.settings.reading
-        return self if self.read else replace(self, read=load_cohort(files, reading))
+        return self if self.read else replace(self, read=self.settings.read())
 
     def loaded(self, job: Job | None = None) -> "Input":
         """This input with its files read, and its names and its tree made, as far as it lacks them."""

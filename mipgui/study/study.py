@@ -1,6 +1,5 @@
 """A study: some cohorts, and the comparisons that are made in them."""
 
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -50,17 +49,11 @@ class Study:
     def loaded(self, job: Job | None = None) -> "Study":
         """The study with the files read that its inputs name."""
         inputs = self.inputs
-        if job and job.workers.processes > 1 and any(each.read is None for each in inputs):
+        if job and job.workers.processes > 1 and sum(each.read is None for each in inputs) > 1:
             choices = zip(*(comparison.settings.choices for comparison in self.comparisons), strict=True)
             tasks = [partial(_read_ahead, *pair) for pair in zip(inputs, choices, strict=True)]
-            largest_first = sorted(range(len(inputs)), key=lambda at: -_bytes_of(inputs[at]))
-            read = job.map("Reading the cohorts", [tasks[at] for at in largest_first])
-            inputs = tuple(read[largest_first.index(at)] for at in range(len(inputs)))
+            inputs = tuple(job.map("Reading the cohorts", tasks))
         return self.with_inputs(each.loaded(job) for each in inputs)
-
-
-def _bytes_of(cohort: Input) -> int:
-    return sum(map(os.path.getsize, filter(os.path.isfile, cohort.settings.files)))
 
 
 def _read_ahead(cohort: Input, choices: Iterable[Choices]) -> Input:

@@ -4,47 +4,43 @@ Its top level is the first comparison. Each ``[[comparison]]`` has the same keys
 a name and choices. ``[new_samples]`` has the files and the reading of samples to be scored.
 """
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any
 
 import tomli_w
 
 from mipgui.analyses.registry import ANALYSES
-from mipgui.data.reading import FileReading, Reading
 from mipgui.design.choices import Choices
 from mipgui.design.kinds import DEFINITIONS
 from mipgui.errors import InputError
 from mipgui.options import with_values
-from mipgui.reads.settings import ORIGIN_FILE
 from mipgui.study.appearance import Appearance, FigureEdits
+from mipgui.study.cohort_settings import OF_COHORT, CohortSettings, located, parse_cohort
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import with_new_samples
 from mipgui.study.settings import Settings
 from mipgui.study.study import Study
+from mipgui.study.toml_values import picked, read_toml, require_known, tables_in, texts, with_lists
 
-# No setting lies half as deep, and Python cannot even print a value that is hundreds of levels deep.
-_DEEPEST = 20
 _OF_COMPARISON = ("name", "reported")
 _OF_SETTINGS = ("seed", "preset", "analyses")
-_OF_COHORT = tuple(each.name for each in fields(CohortSettings))
 _OF_CHOICES = tuple(each.name for each in fields(Choices) if each.name != "definition")
 
 
 def read_study_file(path: Path) -> Study:
     """The study in a file, with its paths taken relative to that file and its data still to be read."""
     try:
-        study = parse_study(parse_toml(path.read_text(encoding="utf-8-sig"), str(path)), str(path))
+        study = parse_study(read_toml(path), str(path))
         if not study.inputs:
             raise InputError(f"{path}: names no cohort. Add a [[cohort]] table.")
         for each in study.comparisons:
             _check_analyses(each.settings, str(path) if each is study.first else f"{path}, {each.name}")
         new = study.first.new
-        study = with_new_samples(study, new and Input(_located(new.settings, path)))
-        return study.with_inputs(Input(_located(each.settings, path)) for each in study.inputs)
+        study = with_new_samples(study, new and Input(located(new.settings, path)))
+        return study.with_inputs(Input(located(each.settings, path)) for each in study.inputs)
     except OSError as error:
         raise InputError(f"{error.filename or path}: cannot be opened ({error.strerror}).") from error
     except UnicodeDecodeError as error:
@@ -53,35 +49,17 @@ def read_study_file(path: Path) -> Study:
         raise InputError(f"{path}: names a file that cannot exist ({error}).") from error
 
 
-def parse_toml(text: str, where: str) -> dict[str, Any]:
-    too_deep = InputError(f"{where}: is not a study file: its tables or brackets are nested too deeply.")
-    try:
-        document = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{where}: is not valid TOML. {error}.") from error
-    except RecursionError as error:
-        raise too_deep from error
-    if _is_deeper(document, _DEEPEST):
-        raise too_deep
-    return document
-
-
-def _is_deeper(value: Any, levels: int) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return levels < 0 or any(_is_deeper(each, levels - 1) for each in inner)
-
-
 def parse_study(document: Mapping[str, Any], where: str) -> Study:
     """The study in a parsed file, with its paths left as written."""
     document = dict(document)
-    further = _tables(document.pop("comparison", []), "comparison", where)
+    further = tables_in(document.pop("comparison", []), "comparison", where)
     new = _parse_new_samples(document.pop("new_samples"), where) if "new_samples" in document else None
     inputs, choices = [], {}
-    for number, table in enumerate(_tables(document.pop("cohort", []), "cohort", where), 1):
-        cohort = _parse_cohort(table, number, f"{where}, cohort {number}")
+    for number, table in enumerate(tables_in(document.pop("cohort", []), "cohort", where), 1):
+        cohort = parse_cohort(table, number, f"{where}, cohort {number}")
         if cohort.name in choices:
             raise InputError(f"{where}: two cohorts are named '{cohort.name}'. Give each its own name.")
-        chosen = {key: value for key, value in table.items() if key not in _OF_COHORT}
+        chosen = {key: value for key, value in table.items() if key not in OF_COHORT}
         choices[cohort.name] = _parse_choices(chosen, f"{where}, cohort {number}")
         inputs.append(Input(cohort))
     start = Comparison(tuple(inputs), new=new)
@@ -151,28 +129,13 @@ def _plain(value: Any) -> Any:
     return {key: _plain(each) for key, each in value.items()} if isinstance(value, Mapping) else value
 
 
-def _tables(tables: Any, kind: str, where: str) -> list[dict[str, Any]]:
-    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise InputError(f"{where}: each {kind} is a table headed [[{kind}]], with two brackets.")
-    return tables
-
-
-def _require_known(table: Mapping[str, Any], known: tuple[str, ...], where: str) -> None:
-    for key in sorted(table.keys() - known):
-        raise InputError(f"{where}: unknown key '{key}'. The keys are: {', '.join(known)}.")
-
-
-def _picked(table: Mapping[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: table[key] for key in keys if key in table}
-
-
 def _parse_comparison(
     table: dict[str, Any], start: Comparison, choices: Mapping[str, Choices], where: str
 ) -> Comparison:
-    _require_known(
+    require_known(
         table, (*_OF_SETTINGS, "cohort", "preprocess", "figures", *ANALYSES, *_OF_COMPARISON), where
     )
-    settings = with_values(Settings(), _picked(table, _OF_SETTINGS), where)
+    settings = with_values(Settings(), picked(table, _OF_SETTINGS), where)
     for name in set(settings.analyses or ()) - ANALYSES.keys():
         raise InputError(f"{where}: there is no analysis '{name}'. Choose from: {', '.join(ANALYSES)}.")
     settings = settings.with_preset(settings.preset)
@@ -183,7 +146,7 @@ def _parse_comparison(
     settings = replace(settings, recipe=recipe, choices=tuple(choices.values()))
     appearance = _parse_appearance(table.get("figures", {}), f"{where}, [figures]")
     return with_values(
-        replace(start, settings=settings, appearance=appearance), _picked(table, _OF_COMPARISON), where
+        replace(start, settings=settings, appearance=appearance), picked(table, _OF_COMPARISON), where
     )
 
 
@@ -199,7 +162,7 @@ def _parse_appearance(table: Any, where: str) -> Appearance:
 def _own_choices(tables: Any, first: Mapping[str, Choices], where: str) -> dict[str, Choices]:
     """A further comparison's choices. A cohort that it does not list keeps the first comparison's."""
     choices = dict(first)
-    for table in map(dict, _tables(tables, "comparison.cohort", where)):
+    for table in map(dict, tables_in(tables, "comparison.cohort", where)):
         name = str(table.pop("name", ""))
         if name not in first:
             raise InputError(f"{where}: there is no cohort '{name}'. The cohorts are: {', '.join(first)}.")
@@ -207,62 +170,30 @@ def _own_choices(tables: Any, first: Mapping[str, Choices], where: str) -> dict[
     return choices
 
 
-def _parse_cohort(table: Mapping[str, Any], number: int, where: str) -> CohortSettings:
-    own = _picked(table, _OF_COHORT)
-    reading = _parse_reading(own.pop("reading", {}), f"{where}, reading")
-    if isinstance(own.get("order"), dict):
-        own["order"] = {column: _texts(levels) for column, levels in own["order"].items()}
-    return _with_lists(CohortSettings(f"cohort {number}", reading=reading), own, where)
-
-
 def _parse_new_samples(table: Any, where: str) -> Input:
     if not isinstance(table, dict):
         raise InputError(f"{where}: the new samples are a table headed [new_samples], with one bracket.")
-    _require_known(
-        table, ("files", "reading", "origin", "reference", "classifier"), f"{where}, [new_samples]"
-    )
-    return Input(_parse_cohort({**table, "name": NEW_SAMPLES}, 0, f"{where}, [new_samples]"))
+    require_known(table, ("files", "reading", "origin", "reference", "classifier"), f"{where}, [new_samples]")
+    return Input(parse_cohort({**table, "name": NEW_SAMPLES}, 0, f"{where}, [new_samples]"))
 
 
 def _parse_choices(table: Mapping[str, Any], where: str) -> Choices:
     keys_of = {kind: tuple(each.name for each in fields(kind)) for kind in DEFINITIONS}  # type: ignore[arg-type]
     of_kinds = tuple(dict.fromkeys(key for keys in keys_of.values() for key in keys))
-    _require_known(table, (*_OF_CHOICES, *of_kinds), where)
-    own, defining = _picked(table, _OF_CHOICES), _picked(table, of_kinds)
+    require_known(table, (*_OF_CHOICES, *of_kinds), where)
+    own, defining = picked(table, _OF_CHOICES), picked(table, of_kinds)
     for key in own.keys() & {"keep", "blanks"}:
         is_table = isinstance(own[key], dict)
-        own[key] = {name: _texts(said) for name, said in own[key].items()} if is_table else _texts(own[key])
-    choices = _with_lists(Choices(definition=None), own, where)
+        own[key] = {name: texts(said) for name, said in own[key].items()} if is_table else texts(own[key])
+    choices = with_lists(Choices(definition=None), own, where)
     if not choices.outcome and not defining:
         return choices
     for kind, keys in keys_of.items():
         if defining.keys() <= set(keys):
-            return replace(choices, definition=_with_lists(kind(), defining, where))
+            return replace(choices, definition=with_lists(kind(), defining, where))
     raise InputError(
         f"{where}: {' and '.join(defining)} belong to different kinds of outcome. Keep one kind."
     )
-
-
-def _parse_reading(table: Any, where: str) -> Reading:
-    reading = with_values(Reading(), table, where)
-    files = {
-        name: with_values(FileReading(), values, f"{where}, {name}")
-        for name, values in table.get("files", {}).items()
-    }
-    return replace(reading, files=files)
-
-
-def _with_lists(settings: Any, values: Mapping[str, Any], where: str) -> Any:
-    """As `with_values`, taking lists of text as people write them."""
-    types = get_type_hints(type(settings))
-    lists = {key for key in values if types[key] in (tuple[str, ...], tuple[str, ...] | None)}
-    return with_values(settings, {**values, **{key: _texts(values[key]) for key in lists}}, where)
-
-
-def _texts(value: Any) -> list[Any]:
-    """A list of text from what people write: one value without brackets, or whole numbers without quotes."""
-    values = value if isinstance(value, list) else [value]
-    return [str(each) if type(each) is int else each for each in values if each != ""]
 
 
 def _check_analyses(settings: Settings, where: str) -> None:
@@ -274,14 +205,3 @@ def _check_analyses(settings: Settings, where: str) -> None:
         if lacking and (settings.analyses is not None or settings.choices[0].definition is None):
             need = {"an outcome": "an outcome in the first", "a test cohort": "an outcome in a second"}
             raise InputError(f"{where}: the analysis '{name}' needs {need[lacking]} [[cohort]].")
-
-
-def _located(cohort: CohortSettings, study_file: Path) -> CohortSettings:
-    if not cohort.files:
-        raise InputError(f"{study_file}: the cohort '{cohort.name}' lists no files.")
-    files = [(study_file.parent / name).resolve() for name in cohort.files]
-    origin, noted = cohort.origin, files[0].with_name(ORIGIN_FILE)
-    if not origin and noted.is_file():
-        origin = noted.read_text(encoding="utf-8").strip()
-    reference = cohort.reference and str((study_file.parent / cohort.reference).resolve())
-    return replace(cohort, files=tuple(map(str, files)), origin=origin, reference=reference)

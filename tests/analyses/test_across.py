@@ -43,7 +43,10 @@ def swapped():
 
 
 def test_a_model_is_fitted_once_for_all_cohorts_that_share_the_same_features(monkeypatch):
-    trials = [carry.Trial.of(COHORTS[0], test, np.zeros(len(test), bool)) for test in (*COHORTS[1:], changed(COHORTS[1], sequence=""))]
+    trials = [
+        carry.Trial.of(COHORTS[0], test, np.zeros(len(test), bool))
+        for test in (*COHORTS[1:], changed(COHORTS[1], sequence=""))
+    ]
     separately, fitted = [trial.carry(0) for trial in trials], []
     monkeypatch.setattr(carry, "make_pipeline", lambda *given: fitted.append(given) or make_pipeline(*given))
     together = carry.carry_all(trials, 0)

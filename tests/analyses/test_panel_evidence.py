@@ -11,9 +11,10 @@ from mipgui.analyses.search import BiomarkerOptions, panel_size
 from mipgui.figures.layout.plan import plan_of
 from mipgui.figures.style import LIGHT
 from mipgui.learn.refs import Curve, Run
+from mipgui.locations import EXAMPLE
 from mipgui.report.panel import panel_fasta, panel_table
 from mipgui.report.sections.biomarkers import files, section
-from mipgui.study.opening import EXAMPLE, load_study
+from mipgui.study.opening import load_study
 from tests.simulated import design_of, finish, relabelled
 
 

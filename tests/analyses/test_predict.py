@@ -15,7 +15,8 @@ from mipgui.data.simulation import simulate
 from mipgui.design.many_groups.outcome import Groups
 from mipgui.design.measurement.outcome import AsNumber
 from mipgui.report.prediction import prediction_section, prediction_table
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.cohort_settings import CohortSettings
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import scored
 from mipgui.study.storage.saved import open_study, save_study
 from mipgui.study.study import Study

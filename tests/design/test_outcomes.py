@@ -10,7 +10,8 @@ from mipgui.design.measurement.outcome import AsNumber, Measurement, Threshold
 from mipgui.design.suggestion import definitions_for
 from mipgui.design.two_groups.outcome import Sides, TwoGroups
 from mipgui.errors import InputError
-from mipgui.study.study_file import parse_study, parse_toml, study_text
+from mipgui.study.study_file import parse_study, study_text
+from mipgui.study.toml_values import parse_toml
 
 
 def outcome_of(definition, cells):

@@ -25,7 +25,8 @@ from mipgui.model_file.archive import read_model
 from mipgui.model_file.export import export_model
 from mipgui.model_file.trial import choices_for, likely_values, try_model
 from mipgui.report.prediction import prediction_section, prediction_table
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.cohort_settings import CohortSettings
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import scored
 from mipgui.study.storage.saved import save_study
 from mipgui.study.study import Study

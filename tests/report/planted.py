@@ -19,8 +19,9 @@ from mipgui.design.choices import Choices
 from mipgui.design.measurement.outcome import AsNumber
 from mipgui.design.two_groups.outcome import Sides
 from mipgui.errors import InputError
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import scored
 from mipgui.study.run import check_analysis
 from mipgui.study.settings import Settings

@@ -11,8 +11,9 @@ from mipgui.design.choices import Choices
 from mipgui.design.two_groups.outcome import Sides
 from mipgui.jobs import Job, Workers
 from mipgui.report.sections import answer, sections
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.settings import Settings
 from mipgui.study.study import Study
 from tests.simulated import finish

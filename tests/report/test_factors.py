@@ -15,8 +15,9 @@ from mipgui.design.suggestion import definitions_for
 from mipgui.figures.style import LIGHT
 from mipgui.report.methods import methods_text
 from mipgui.report.sections import sections
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.settings import Settings
 from tests.analyses.test_contrasts import planted, two_factors
 from tests.simulated import finish

@@ -12,8 +12,8 @@ from mipgui.data.load import load_cohort
 from mipgui.data.reading import Reading
 from mipgui.data.simulation import simulate
 from mipgui.design.making import make_dataset
+from mipgui.locations import EXAMPLE
 from mipgui.report.handover import write_handover
-from mipgui.study.opening import EXAMPLE
 from tests.simulated import SIMULATED_GROUPS
 
 

@@ -15,7 +15,8 @@ import pytest
 
 from mipgui.analyses.registry import ANALYSES
 from mipgui.jobs import Job, Workers
-from mipgui.study.opening import EXAMPLE, load_study
+from mipgui.locations import EXAMPLE
+from mipgui.study.opening import load_study
 from mipgui.study.run import figures_of_merit, run_study
 
 PINS = Path(__file__).with_name("pinned")

@@ -20,8 +20,9 @@ from mipgui.design.choices import Choices
 from mipgui.errors import InputError
 from mipgui.files import write_atomically
 from mipgui.report.sections import sections
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.inputs import Input
 from mipgui.study.settings import Settings
 from mipgui.study.storage import archive
 from mipgui.study.storage.saved import open_study, save_study

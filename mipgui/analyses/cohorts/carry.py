@@ -115,7 +115,7 @@ class Trial:
 
     @classmethod
     def of(cls, trainer: Dataset, whole: Dataset, known: np.ndarray, in_test_order: bool = False) -> "Trial":
-        """``known`` masks the samples that the trainer knows. The groups stand in its order, or the test's."""
+        """``known`` masks what the trainer knows. The groups stand in its order, or the test cohort's."""
         strangers = without_known(whole, known)
         copies = tuple(sorted(set(whole.cohort.samples) - set(strangers.cohort.samples)))
         if min(strangers.design.unit_counts) == 0:

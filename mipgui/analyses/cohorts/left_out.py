@@ -42,7 +42,9 @@ class Crossing:
 def cross(trainer: Dataset, tests: Sequence[Dataset], seed: int) -> list[Crossing]:
     """Train on one cohort, in the features that it shares with each of the others."""
     # Several trainers' scores are averaged, so they must all have the groups in one order.
-    trials = [Trial.of(trainer, whole, overlap_of(whole, trainer).known, in_test_order=True) for whole in tests]
+    trials = [
+        Trial.of(trainer, whole, overlap_of(whole, trainer).known, in_test_order=True) for whole in tests
+    ]
     carried = carry_all([trial for trial in trials if not trial.refusal], seed)
     return [
         _crossing(trial, whole, carried.get(trial), seed) for trial, whole in zip(trials, tests, strict=True)

@@ -68,7 +68,10 @@ class _Scored:
 def run(plan: Plan, options: TransferOptions, job: Job) -> TransferResult:
     biomarkers = plan.result(BiomarkersResult)
     discovery, seed = plan.discovery, plan.seed
-    tasks = [partial(_score, discovery, test, overlap_of(test, discovery).known, biomarkers, options, seed) for test in plan.datasets[1:]]
+    tasks = [
+        partial(_score, discovery, test, overlap_of(test, discovery).known, biomarkers, options, seed)
+        for test in plan.datasets[1:]
+    ]
     scored = job.map(
         "Scoring the test cohorts", tasks, 0.2 if biomarkers and biomarkers.options.baselines else 1.0
     )
@@ -108,7 +111,9 @@ def _score(
     performance = headline.assessed(test, seed, adjusted)
     rankings = {score.size: list(biomarkers.ranking[: score.size]) for score in biomarkers.by_size}
     by_size = tuple(
-        SizeScore(size, (headline if ranking == panel else trial.carry(seed, ranking)).estimate(test.design, seed))
+        SizeScore(
+            size, (headline if ranking == panel else trial.carry(seed, ranking)).estimate(test.design, seed)
+        )
         for size, ranking in rankings.items()
         if matched.has_any_of(ranking)
     )

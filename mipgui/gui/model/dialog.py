@@ -27,7 +27,8 @@ from mipgui.model_file.archive import SharedModel, read_model
 from mipgui.report.export import write_csv
 from mipgui.report.prediction import prediction_section, prediction_table
 from mipgui.report.results import page_bytes
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.cohort_settings import CohortSettings
+from mipgui.study.inputs import NEW_SAMPLES, Input
 
 __all__ = ["ModelDialog", "read_model"]
 

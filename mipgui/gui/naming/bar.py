@@ -19,7 +19,8 @@ from mipgui.gui.widgets.layouts import column
 from mipgui.gui.widgets.notice import Notice
 from mipgui.jobs import Job, Progress, Workers
 from mipgui.reads.taxonomy import METHODS
-from mipgui.study.inputs import CohortSettings, Input
+from mipgui.study.cohort_settings import CohortSettings
+from mipgui.study.inputs import Input
 
 # With fewer of its reads named to a phylum, a table is of something that the reference does not hold.
 _LEAST_NAMED = 0.5

@@ -22,7 +22,7 @@ from mipgui.gui.runner import Runner
 from mipgui.gui.tasks import Task
 from mipgui.jobs import Progress, Workers
 from mipgui.report.reads import write_quality
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 State = Literal["paused", "waiting", "working", "failed", "ready", "added"]
 

@@ -23,7 +23,7 @@ from mipgui.gui.sheet.value_cards import with_answer
 from mipgui.gui.widgets.elements import button, label, literal
 from mipgui.gui.widgets.layouts import column, row
 from mipgui.gui.widgets.notice import Notice
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 
 def edit_sheet(parent: QWidget, document: Document, draft: Draft) -> None:

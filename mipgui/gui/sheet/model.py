@@ -11,7 +11,7 @@ from mipgui.data.cohort import Cohort
 from mipgui.data.edits import SheetEdits, with_cells
 from mipgui.gui.theme import colours
 from mipgui.gui.widgets.elements import tooltip
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 _Role = Qt.ItemDataRole
 _Index = QModelIndex | QPersistentModelIndex

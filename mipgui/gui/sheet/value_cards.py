@@ -14,7 +14,7 @@ from mipgui.design.value_questions import ValueQuestion
 from mipgui.gui.widgets.elements import button, label, set_tone
 from mipgui.gui.widgets.layouts import Part, card, row
 from mipgui.gui.widgets.order_list import OrderList
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 Answering = Callable[[str, ValueAnswer], object]
 """Is given the column and the answer."""

@@ -3,7 +3,18 @@
 import numpy as np
 
 from mipgui.compiled import inner
-from mipgui.compiled.lanes import LANES, filled, gather, greater, if_greater, lesser, load, rounded, splat, store
+from mipgui.compiled.lanes import (
+    LANES,
+    filled,
+    gather,
+    greater,
+    if_greater,
+    lesser,
+    load,
+    rounded,
+    splat,
+    store,
+)
 from mipgui.learn.compiled.draws import draw_feature, uniform
 from mipgui.learn.compiled.layout import JITTER_SIZE, LEAF, SortedFeatures, Workspace
 from mipgui.learn.compiled.splits import LEAST_SCORE, split_score

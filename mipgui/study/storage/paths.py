@@ -6,7 +6,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 from mipgui.data.phrases import distinct_names
 from mipgui.locations import cache_folder
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 
 def portable(cohort: CohortSettings, folder: Path) -> CohortSettings:

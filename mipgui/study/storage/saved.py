@@ -15,16 +15,18 @@ from mipgui.analyses.registry import ANALYSES
 from mipgui.data.cohort import Cohort, Feature, Source
 from mipgui.data.lineage import Lineage
 from mipgui.errors import InputError
+from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison, Finished
 from mipgui.study.derived import Derived
-from mipgui.study.inputs import NEW_SAMPLES, CohortSettings, Input
+from mipgui.study.inputs import NEW_SAMPLES, Input
 from mipgui.study.new_samples import with_new_samples
 from mipgui.study.storage import paths, schema
 from mipgui.study.storage.archive import DAMAGE, Archive, read_archive, write_archive
 from mipgui.study.storage.migrations import migrated
 from mipgui.study.storage.schema import FORMAT, RECORDS, SETTINGS, cohort_member, result_member
 from mipgui.study.study import Study
-from mipgui.study.study_file import parse_study, parse_toml, study_text
+from mipgui.study.study_file import parse_study, study_text
+from mipgui.study.toml_values import parse_toml
 
 SUFFIX = ".mipgui"
 # The member that holds the new samples' data, and what stands among the analyses' names for their scores.

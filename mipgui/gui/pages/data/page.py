@@ -33,7 +33,7 @@ from mipgui.gui.widgets.layouts import boxed, column, refill, row
 from mipgui.gui.widgets.matching_card import MatchingCard
 from mipgui.gui.widgets.notice import Notice
 from mipgui.gui.widgets.tabs import Tabs
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 _FORMATS = (
     "A count table, its taxonomy and a sheet of samples, in any order and as you received them: QIIME 2, "

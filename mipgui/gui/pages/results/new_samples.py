@@ -13,7 +13,7 @@ from mipgui.gui.pages.data.file_list import FileList
 from mipgui.gui.widgets.elements import button, label
 from mipgui.gui.widgets.layouts import boxed, column, row
 from mipgui.gui.widgets.notice import Notice
-from mipgui.study.inputs import CohortSettings
+from mipgui.study.cohort_settings import CohortSettings
 
 _CHOOSE = "Choose the new samples' count table, with any taxonomy, sequences or sample sheet"
 
