@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -23,7 +24,12 @@ def has_taxonomy(features: Iterable[Feature]) -> bool:
 
 def is_organelle(feature: Feature) -> bool:
     """Whether a feature is a mitochondrion or a chloroplast, at whichever rank its database says so."""
-    return any(map(_ORGANELLE.search, feature.lineage.names))
+    return _names_an_organelle(feature.lineage)
+
+
+@lru_cache(1 << 13)  # A table's many features share few lineages.
+def _names_an_organelle(lineage: Lineage) -> bool:
+    return any(map(_ORGANELLE.search, lineage.names))
 
 
 def latin_genera(features: Iterable[Feature]) -> frozenset[str]:

@@ -51,8 +51,8 @@ class Choices:
         "Columns or findings that are no subject, batch, time or factor, whatever the data suggest.",
     )
     exclude: tuple[str, ...] = option((), "Left out", "Single samples to leave out, such as blanks.")
-    drop_organelles: bool = option(
-        False, "Remove mitochondria and chloroplasts", "Their reads come from the host or its food."
+    drop_organelles: bool | None = option(
+        None, "Remove mitochondria and chloroplasts", "Their reads come from the host or its food."
     )
     remove_taxa: tuple[str, ...] = option(
         (), "Remove these taxa", "Names at any rank, or the ids of single features."

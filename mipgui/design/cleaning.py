@@ -16,6 +16,9 @@ from mipgui.design.choices import Choices
 from mipgui.errors import InputError
 from mipgui.stats.contaminants import FEWEST_BLANKS, THRESHOLD, contaminant_scores
 
+NOTABLE_ORGANELLES = 0.01
+"""As a share of a cohort's reads."""
+
 
 @dataclass(frozen=True)
 class Suspect:
@@ -123,13 +126,23 @@ def suspects_in(cohort: Cohort, is_blank: np.ndarray) -> list[Suspect]:
     return sorted(found, key=lambda each: (-each.share, each.feature.id))
 
 
+def removes_organelles(cohort: Cohort, choices: Choices) -> bool:
+    """Unless the user has said, they go where they are enough to shift the share of every microbe."""
+    if choices.drop_organelles is not None:
+        return choices.drop_organelles
+    reads = cohort.counts.sum(axis=0)
+    found = np.fromiter(map(is_organelle, cohort.features), bool, len(reads))
+    return bool(found.any() and reads[found].sum() >= NOTABLE_ORGANELLES * reads.sum())
+
+
 def clean(cohort: Cohort, choices: Choices) -> tuple[Cohort, Cleaning]:
     """The cohort without the features that the choices remove."""
     _check_taxa(cohort, choices.remove_taxa)
     is_blank = blanks_of(cohort, choices)
     blanks, suspects = tuple(compress(cohort.samples, is_blank)), tuple(suspects_in(cohort, is_blank))
     marks: set[str] = set()
-    if not (choices.drop_organelles or choices.remove_taxa or choices.remove_contaminants):
+    organelles = removes_organelles(cohort, choices)
+    if not (organelles or choices.remove_taxa or choices.remove_contaminants):
         return cohort, Cleaning(suspects=suspects, blanks=blanks)
     if choices.remove_contaminants:
         if len(blanks) < FEWEST_BLANKS:
@@ -140,7 +153,7 @@ def clean(cohort: Cohort, choices: Choices) -> tuple[Cohort, Cleaning]:
             )
         marks = {mark for each in suspects for mark in (each.feature.id, each.feature.sequence)} - {""}
     taxa = frozenset(map(folded, choices.remove_taxa))
-    rule = Cleaning(choices.drop_organelles, taxa, frozenset(marks), suspects, blanks)
+    rule = Cleaning(organelles, taxa, frozenset(marks), suspects, blanks)
     removed = np.array([rule.removes(feature) for feature in cohort.features])
     share = float(cohort.counts[:, removed].sum() / cohort.counts.sum())
     return cohort.take_features(np.flatnonzero(~removed)), replace(

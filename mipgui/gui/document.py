@@ -14,7 +14,7 @@ from mipgui.data.load import Examined
 from mipgui.design.choices import Choices
 from mipgui.design.suggestion import suggest_choices
 from mipgui.files import checksum
-from mipgui.gui.draft import Draft, prepared, suggest
+from mipgui.gui.draft import Draft, names_obstacle, prepared, suggest
 from mipgui.gui.history import History
 from mipgui.gui.tasks import Task
 from mipgui.study.appearance import Appearance
@@ -136,7 +136,9 @@ class Document(QObject):
         """Why a run has to wait for the user's answers, or ""."""
         asking = [draft for draft in self.used if draft.dataset and draft.dataset.awaits_answers]
         about = f" about “{asking[0].settings.name}”" if asking and len(self.used) > 1 else ""
-        return f"Answer the questions{about} on the Groups page first." if asking else ""
+        return (
+            f"Answer the questions{about} on the Groups page first." if asking else names_obstacle(self.used)
+        )
 
     def select(self, draft: Draft) -> None:
         self.current = draft

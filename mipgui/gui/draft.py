@@ -1,7 +1,7 @@
 """A cohort while the user is still putting it together."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os.path import isfile
 from pathlib import Path
@@ -9,6 +9,7 @@ from pathlib import Path
 from mipgui.data.cohort import Cohort
 from mipgui.data.load import Examined, examine
 from mipgui.design.choices import Choices
+from mipgui.design.common import paired_by_order
 from mipgui.design.dataset import Dataset
 from mipgui.design.questions import SettledDesign
 from mipgui.design.suggestion import suggest_choices
@@ -97,6 +98,15 @@ class Draft:
             f"The data of “{self.settings.name}” is safe in the study, but {missing[0]} is not on this "
             "computer, so its files cannot be read again."
         )
+
+
+def names_obstacle(drafts: Sequence[Draft]) -> str:
+    """Why the cohorts' groups cannot be matched, or "". Their order was only proposed, so it cannot tell."""
+    datasets = [draft.dataset for draft in drafts if draft.dataset and draft.dataset.design.has_outcome]
+    for test in datasets[1:]:
+        if not test.choices.other_disease and paired_by_order(datasets[0].outcome, test.outcome):
+            return f"Give the groups of “{test.name}” the names that they have in “{datasets[0].name}”."
+    return ""
 
 
 def prepared(

@@ -12,9 +12,9 @@ from mipgui.stats.contaminants import FEWEST_BLANKS, THRESHOLD
 
 
 def cleaning_text(dataset: Dataset) -> str:
-    """For the methods; "" where nothing was chosen."""
+    """For the methods; "" where nothing was removed."""
     choices, cleaning, kinds = dataset.choices, dataset.cleaning, []
-    if choices.drop_organelles:
+    if cleaning.organelles:
         kinds.append("mitochondria and chloroplasts")
     if choices.remove_taxa:
         kinds.append(joined(choices.remove_taxa))

@@ -11,6 +11,7 @@ import mipgui
 from mipgui.analyses.parameters import parameters
 from mipgui.analyses.registry import ANALYSES
 from mipgui.data.taxa import has_taxonomy
+from mipgui.design.cleaning import removes_organelles
 from mipgui.report.cleaning import cleaning_text
 from mipgui.report.cohorts import group_sizes, sample_sizes
 from mipgui.report.exhibits import Section, TableExhibit
@@ -151,6 +152,13 @@ class _Methods:
         return dict(
             judged=bool(self.judging),
             choices=comparison.settings.choices,
+            removes_organelles=any(
+                map(
+                    removes_organelles,
+                    (each.cohort for each in comparison.inputs),
+                    comparison.settings.choices,
+                )
+            ),
             seed=comparison.settings.seed,
             cleaning=[cleaning_text(dataset) for dataset in comparison.datasets],
             versions=versions,

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from mipgui.analyses.checks import run_checks
 from mipgui.data.simulation import simulate
@@ -128,7 +129,17 @@ def test_blanks_are_found_by_name_and_by_metadata():
 
 def test_organelles():
     plastid = CLEAN.features[0]._replace(lineage=lineage_of("Bacteria;Cyanobacteria;C;Chloroplast"))
-    assert remedy(replace(CLEAN, features=(plastid, *CLEAN.features[1:])), "organelles").drop_organelles
+    cohort = replace(CLEAN, features=(plastid, *CLEAN.features[1:]))
+    few, many = (
+        replace(
+            cohort, counts=csr_array(cohort.counts.toarray() * [times, *[1000] * (len(CLEAN.features) - 1)])
+        )
+        for times in (1, 100_000)
+    )
+    assert plastid in group(few).cohort.features and remedy(few, "organelles").drop_organelles
+    assert plastid not in group(many).cohort.features
+    kept = make_dataset("ours", many, findings(group(many))["organelles"].fix)
+    assert plastid in kept.cohort.features and findings(kept)["organelles"].level == "warning"
 
 
 @pytest.mark.parametrize(

@@ -269,3 +269,19 @@ def test_tiny_and_featureless_cohorts_have_a_design(samples):
     cohort = cohort_with(marks(ROWS, 0), x=ROWS // 2, y=[""] * 48).take_samples(ROWS[:samples])
     for each in (cohort, cohort.take_features([0])):
         assert len(find_design(each, ROWS[:samples] % 2).units) == samples
+
+
+@pytest.mark.parametrize(
+    ("values", "is_asked"),
+    [
+        (["Well_school", "PD_clinic"], True),
+        (["Well Boston", "PD Lyon"], True),
+        (["Well", "PD_early"], False),
+        (["Well_stool", "PD_stool"], False),
+    ],
+)
+def test_values_that_hold_the_groups_names_are_asked_about_if_each_adds_its_own_word(values, is_asked):
+    columns = {"x": np.array(values)[ILL], "state": np.array(["Well", "PD"])[ILL]}
+    cohort = cohort_with(marks(ILL, 0.3), **columns)
+    found = propose(cohort, of_groups("state", ["Well", "PD"], ILL), Choices("state"))
+    assert [doubt.about for doubt in found.doubts] == ([("x",)] if is_asked else [])

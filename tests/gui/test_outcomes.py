@@ -46,6 +46,24 @@ def test_groups_are_ordered_pooled_named_and_left_out(user, files):
     assert definition(user) == Groups(("Type 2", "Healthy", "Type 1"))
 
 
+def test_a_test_cohort_s_groups_are_never_matched_by_their_proposed_order(user, files):
+    user.drop(*files)
+    user.click("Add a test cohort")
+    user.drop(files[0].parent)
+    user.step("Groups")
+    for cohort in ("cohort (discovery)", "cohort 2"):
+        user.tab(cohort)
+        user.choose("Outcome", "subtype")
+        user.confirm()
+    user.type("Name of Type 1", "Severe")
+    assert not user.sees("the names that they have")
+    user.type("Name of Type 2", "Mild")
+    assert user.sees("the names that they have") and not user.window.forward.isEnabled()
+    assert "the names that they have" in user.document.questions_obstacle()
+    user.type("Name of Type 2", "Type 2")
+    assert not user.sees("the names that they have")
+
+
 def test_the_comparisons_are_chosen_beside_the_groups_and_outlast_an_edit(user, files):
     choose_outcome(user, files, "subtype")
     user.choose("Compare", "Each against the reference")

@@ -24,6 +24,8 @@ def stored_results(comparison):
 def test_every_value_is_kept_and_can_be_reported(path):
     study, stored = open_study(path), members(path)
     assert not study.notes
+    cleanings = [choices.drop_organelles for each in study.comparisons for choices in each.settings.choices]
+    assert None not in cleanings, "what 0.2.0 kept must not be removed under its results"
     for name in (each for each in stored if each.startswith("comparisons/")):
         _, number, analysis = name.removesuffix(".msgpack").split("/")
         live = stored_results(study.comparisons[int(number) - 1])[analysis].result

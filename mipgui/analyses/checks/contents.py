@@ -10,11 +10,11 @@ from mipgui.data.copies import copy_codes
 from mipgui.data.phrases import counted, listed
 from mipgui.data.taxa import has_taxonomy, is_organelle
 from mipgui.design.blanks import named_blanks, named_standards, signs_of_blanks
+from mipgui.design.cleaning import NOTABLE_ORGANELLES
 from mipgui.design.dataset import Dataset
 from mipgui.design.relatives import overlap_of
 from mipgui.stats.diversity import SHALLOW
 
-NOTABLE_ORGANELLES = 0.01
 _SHOWN = 6
 
 
@@ -96,8 +96,16 @@ def organelles(dataset: Dataset) -> list[Check]:
         return []
     reads = cohort.counts.sum(axis=0)
     found = np.array([is_organelle(feature) for feature in cohort.features]) & (reads > 0)
+    if dataset.cleaning.organelles and dataset.choices.drop_organelles is None:
+        text = "They came from the host or its food, not from bacteria. Keep them if you are studying them."
+        keeping = replace(dataset.choices, drop_organelles=False)
+        return [
+            Check(
+                "organelles", "note", "Mitochondria and chloroplasts are removed", text, "Keep them", keeping
+            )
+        ]
     if not found.any():
-        text = "They are removed." if dataset.choices.drop_organelles else "The taxonomy names none."
+        text = "They are removed." if dataset.cleaning.organelles else "The taxonomy names none."
         return [Check("organelles", "ok", "No mitochondria or chloroplasts", text)]
     share = reads[found].sum() / reads.sum()
     amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"

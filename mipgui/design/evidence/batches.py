@@ -69,11 +69,14 @@ def _terms(column: Variable, strata: np.ndarray) -> np.ndarray:
 
 
 def describes_outcome(proposal: Proposal, column: Variable) -> bool:
-    """Whether its name or its values say unmistakably that it is the outcome again, or a subtype of it."""
+    """Whether its name or its values say unmistakably that it is the outcome again, or a subtype of it.
+
+    "Control" beside "CD ileal" does. "Control school" beside "CD clinic" may name places.
+    """
     outcome, strata = proposal.cohort.variables[proposal.choices.outcome], proposal.strata
     if words.names_only(words.OUTCOME, column.name):
         return True
-    naming_their_group = []
+    naming_their_group, further_words = [], []
     for stratum in np.unique(strata):
         own, others = (_levels(column, among) for among in (strata == stratum, strata != stratum))
         unaffected = all(words.names_only(words.UNAFFECTED, level) for level in own)
@@ -82,7 +85,8 @@ def describes_outcome(proposal: Proposal, column: Variable) -> bool:
             return True
         of_group = set().union(*map(words_of, _levels(outcome, strata == stratum)))
         naming_their_group.append(all(words_of(level) & of_group for level in own))
-    return all(naming_their_group)
+        further_words.append(frozenset().union(*map(words_of, own)) - of_group)
+    return all(naming_their_group) and (not all(further_words) or len(set(further_words)) == 1)
 
 
 def doubt_about(proposal: Proposal, column: Variable) -> Doubt:

@@ -120,6 +120,11 @@ def _from_2(old: Archive) -> Archive:
     """Format 3 stores each result as named parts, with the parameters that made it."""
     parameters = tomllib.loads(resource("parameters-of-format-2.toml").read_text(encoding="utf-8"))
     members = {name: content for name, content in old.members.items() if not name.startswith("comparisons/")}
+    settings = tomllib.loads(old.members["study.toml"].decode())
+    for comparison in (settings, *settings.get("comparison", [])):
+        for cohort in comparison.get("cohort", []):
+            cohort.setdefault("drop_organelles", False)  # Its results were computed with them.
+    members["study.toml"] = tomli_w.dumps(settings).encode()
     for name in old.members.keys() - members.keys():
         with suppress(*DAMAGE):
             stored = msgspec.msgpack.decode(old.members[name])

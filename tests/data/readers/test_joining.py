@@ -155,3 +155,21 @@ def test_files_without_a_table_can_be_described_but_not_loaded(write):
 )
 def test_lineage_spellings(text, expected):
     assert ",".join(parse_lineage(text).names) == expected
+
+
+def series(sample, numbers, empty=()):
+    return " / ".join([f"id,{sample}1,{sample}2", *(f"ASV{n},{0 if n in empty else n},0" for n in numbers)])
+
+
+def test_runs_that_each_count_their_features_from_one_are_not_joined(load):
+    with pytest.raises(InputError, match="each numbers its features from the start"):
+        load(one=series("A", range(1, 31)), two=series("B", range(1, 41)))
+
+
+@pytest.mark.parametrize(
+    "first",
+    [series("A", range(1, 41)), series("A", [*range(1, 25), 30]), series("A", range(1, 31), empty=[7])],
+    ids=["the same end", "gaps", "a feature with no reads"],
+)
+def test_parts_of_one_analysis_are_joined(load, first):
+    assert len(load(one=first, two=series("B", range(1, 41))).features) == 40

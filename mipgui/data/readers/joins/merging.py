@@ -1,9 +1,10 @@
 """Several count tables as one, and what becomes of an id that is used twice."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,9 @@ from mipgui.errors import InputError, blaming
 
 # The metadata column that tells which renamed samples were one, named so that folds never split them.
 ORIGINAL_ID = "subject (original id)"
+_REMEDY = "Merge the runs in your pipeline, or add each as a cohort of its own."
+# With fewer features, a part of one analysis could well hold just the first so many.
+_FEWEST_TO_TELL = 20
 
 
 class RepeatedIds(InputError):
@@ -51,6 +55,11 @@ def merge_tables(tables: Mapping[str, Counts], duplicates: str, notes: list[str]
     for table in tables.values():
         for name, lineage, sequence in zip(table.ids, table.lineages, table.sequences, strict=True):
             about[name] = _agreed(name, about.get(name, (lineage, sequence)), (lineage, sequence), where)
+    if _are_numbered_apart(list(tables.values())):
+        raise InputError(
+            f"{where}: each numbers its features from the start, up to its own last one, so the same id is a "
+            f"different microbe in each. {_REMEDY}"
+        )
     position = {name: index for index, name in enumerate(about)}
     samples = [sample for table in tables.values() for sample in table.samples]
     with blaming(where):
@@ -78,6 +87,27 @@ def merge_tables(tables: Mapping[str, Counts], duplicates: str, notes: list[str]
     return merged
 
 
+def _are_numbered_apart(tables: Sequence[Counts]) -> bool:
+    """Whether ids such as ASV1 were given by separate analyses, where no lineage or sequence can tell.
+
+    Tables of one analysis end at the same number, or lack features here and there.
+    """
+
+    def is_whole_series(table: Counts) -> bool:
+        if any(table.sequences) or any(lineage.depth for lineage in table.lineages):
+            return False
+        if len(table.ids) < _FEWEST_TO_TELL or not all(map(words.is_numbered, table.ids)):
+            return False
+        numbers = {int(re.findall(r"\d+", name)[-1][:12]) for name in table.ids}
+        return max(numbers) <= len(numbers) == len(table.ids) and bool(table.matrix.sum(axis=0).all())
+
+    series = list(filter(is_whole_series, tables))
+    return any(
+        len(one.ids) != len(other.ids) and not set(one.ids).isdisjoint(other.ids)
+        for one, other in pairwise(series)
+    )
+
+
 def _agreed(
     name: str, one: tuple[Lineage, str], other: tuple[Lineage, str], where: str
 ) -> tuple[Lineage, str]:
@@ -86,7 +116,7 @@ def _agreed(
     if differs and words.is_numbered(name):
         raise InputError(
             f"{where}: '{name}' is a different microbe in each table, so they cannot be joined by id. "
-            "Merge the runs in your pipeline, or add each as a cohort of its own."
+            f"{_REMEDY}"
         )
     return max(one[0], other[0], key=lambda lineage: (lineage.depth, lineage)), max(one[1], other[1])
 

@@ -79,7 +79,7 @@ class CleaningPanel(Panel):
         if cohort is not self._cohort:
             self._cohort, self._offers = cohort, _Offers({}, {})
             self._listing.start(partial(_offers, cohort), self._show_offers)
-        self.organelles.set_value(self._choices.drop_organelles)
+        self.organelles.set_value(explored.view.dataset.cleaning.organelles)
         self.remove.set_value(self._choices.remove_contaminants)
         self._show_offers(self._offers)
         self._suspecting.start(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from mipgui.analyses.checks.factors import two_factors
 from mipgui.data.cohort import Cohort
 from mipgui.design.choices import Choices
+from mipgui.design.cleaning import removes_organelles
 from mipgui.design.dataset import Dataset
 from mipgui.design.measurements import measurements_of
 from mipgui.design.roles import UNIT_ROLES, UNNAMED_UNITS, Part, in_words
@@ -193,6 +194,7 @@ class ChoicesPanel(QWidget):
             time=one(choices.time, "time"),
             factor=one(choices.factor, "factor"),
             measurements=measurements_of(self._typed_cohort, choices),
+            drop_organelles=removes_organelles(self.cohort, choices),
         )
 
     def _form(self, *names: str) -> OptionForm:

@@ -21,7 +21,7 @@ from mipgui.options import options_of
 _MOST_LEFT_OUT = 20
 _HELP = (
     "The first group is the reference. Type over a name to change it. Other cohorts' groups are matched by "
-    "name, or else by this order."
+    "name."
 )
 
 

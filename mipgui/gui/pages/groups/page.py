@@ -15,7 +15,7 @@ from mipgui.design.dataset import Dataset
 from mipgui.design.value_questions import ValueQuestion
 from mipgui.figures.depth import draw_depth
 from mipgui.gui.document import Document
-from mipgui.gui.draft import Draft
+from mipgui.gui.draft import Draft, names_obstacle
 from mipgui.gui.pages.cohort_tabs import NEEDS_ATTENTION, cohort_names
 from mipgui.gui.pages.groups.choices import ChoicesPanel
 from mipgui.gui.pages.groups.design_card import design_parts, evidence_parts
@@ -139,12 +139,13 @@ class GroupsPage(Page):
     def forward(self) -> Forward:
         document = self._document
         unanswered = [draft for draft in document.used if draft.dataset and draft.dataset.awaits_answers]
+        unnamed = names_obstacle(document.used)
         if document.comparison is not None and not document.comparison.pending:
-            unanswered = []
+            unanswered, unnamed = [], ""
         waiting = [draft for draft in document.used if draft.problem or draft in unanswered]
         if waiting and self._draft not in waiting:
             return Forward("Next cohort", partial(self._document.select, waiting[0]))
-        obstacle = document.groups_obstacle() or (_ANSWER if unanswered else "")
+        obstacle = document.groups_obstacle() or (_ANSWER if unanswered else unnamed)
         return self.next_step(PREPROCESS, _ANSWER if obstacle and self._draft.value_questions else obstacle)
 
     def _name_subjects(self) -> None:
