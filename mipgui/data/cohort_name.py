@@ -13,6 +13,8 @@ _COMMON = re.compile(
     r"|nochim|tree|rooted|data|file|download|desktop|document|result|output|export|exported)s?|",
     re.IGNORECASE,
 )
+# The folder that mipgui makes beside the reads.
+_OF_DENOISING = re.compile(r"denoised(-\d+)?")
 _BREAK = re.compile(r"([-_. ]+)")
 
 
@@ -20,8 +22,11 @@ def name_from_files(files: Sequence[str]) -> str:
     """What the files' names start with, or else their folder's name, or else one file's."""
     paths = [Path(file) for file in files]
     stems = [path.name.partition(".")[0] for path in paths]
+    parent = paths[0].parent
+    if _OF_DENOISING.fullmatch(parent.name):
+        parent = parent.parent
     # The home folder bears the user's own name, which must not reach a report.
-    folder = "" if paths[0].parent == Path.home() else paths[0].parent.name
+    folder = "" if parent == Path.home() else parent.name
     candidates = [_shared_start(stems), folder, *stems]
     return next(filter(None, map(_telling_part, candidates)), stems[0])
 

@@ -11,6 +11,7 @@ from mipgui.data.cohort_name import name_from_files
         (["Desktop/otu_table_soil.biom"], "soil"),
         (["Downloads/feature-table.qza", "Downloads/Mouse diet.xlsx"], "Mouse diet"),
         (["data/counts.tsv", "data/metadata.tsv"], "counts"),
+        (["mice/denoised-2/counts.tsv", "mice/denoised-2/taxonomy.tsv"], "mice"),
     ],
 )
 def test_a_cohort_is_named_for_what_is_particular_in_its_files(files, name):

@@ -4,7 +4,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from xgboost import XGBClassifier
 
 from mipgui.learn.compiled.adam import NetworkClassifier, NetworkRegressor
-from mipgui.learn.library_models import fit_xgboost
+from mipgui.learn.library_models import fit_xgboost, fitted_xgboost
 from mipgui.learn.models import NETWORK, XGBOOST
 
 
@@ -16,6 +16,17 @@ def test_xgboost_grows_the_trees_of_the_dense_table():
     plain = XGBClassifier(**XGBOOST, tree_method="exact", n_jobs=1).fit(values, target)
     scores = fit_xgboost(values, target, values, 0).scores
     assert scores == pytest.approx(plain.predict_proba(values), abs=1e-5)
+
+
+@pytest.mark.parametrize("groups", [2, 3])
+def test_xgboost_stops_only_where_the_remaining_rounds_would_change_nothing(groups):
+    values = np.random.default_rng(0).random((120, 8))
+    values -= values.min(axis=0)
+    target = values[:, 0].argsort().argsort() * groups // len(values)
+    whole = XGBClassifier(**XGBOOST, tree_method="exact", n_jobs=1).fit(values, target)
+    stopped = fitted_xgboost(values, target, 0)
+    assert stopped.get_booster().num_boosted_rounds() < XGBOOST["n_estimators"]
+    assert stopped.predict_proba(values) == pytest.approx(whole.predict_proba(values), abs=1e-5)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

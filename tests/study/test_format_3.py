@@ -1,4 +1,8 @@
-"""The studies in format-3/ were saved by 0.3.0, each beside its results.json. They are never made again."""
+"""The studies in format-3/ were saved by 0.3.0, each beside its results.json. They are never made again.
+
+Together they fill every field of every result. Those that no run filled were set in `rare-fields`, so its
+results are not consistent with each other.
+"""
 
 import json
 from collections import Counter

@@ -6,11 +6,13 @@ import os
 import shutil
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import pandas as pd
 import pytest
 
+from mipgui.analyses.registry import ANALYSES
 from mipgui.cli import main
 from mipgui.errors import InputError
 from mipgui.jobs import Workers
@@ -134,6 +136,15 @@ def test_a_run_that_is_stopped_keeps_its_study_and_the_earlier_results(run, out,
     assert visible(contents(out)).items() > first.items()
     assert run() == 0
     assert visible(contents(out)).keys() == first.keys()
+
+
+def test_a_run_that_fails_after_one_analysis_keeps_that_one(run, out, monkeypatch):
+    def fail(*arguments):
+        raise InputError("No more.")
+
+    monkeypatch.setitem(ANALYSES, "taxa", replace(ANALYSES["taxa"], run=fail))
+    assert run(text=STUDY.replace('["classify"]', '["classify", "taxa"]')) == 2
+    assert list(open_study(out / "study.mipgui").first.results) == ["classify"]
 
 
 def visible(files):

@@ -14,8 +14,11 @@ from mipgui.study.comparison import Comparison
 def card(comparison: Comparison, result: ExploreResult) -> Card:
     found = result.cohorts[0]
     main = found.ordinations[MAIN_DISTANCE]
-    leading = sorted(found.columns.items(), key=lambda item: item[1].chance - item[1].r2)[:MOST_MARKS]
     outcome = comparison.settings.choices[0].outcome
+    ranked = sorted(found.columns.items(), key=lambda item: item[1].chance - item[1].r2)
+    # The card's number is the outcome's, so that is drawn however little it explains.
+    shown = sorted((name for name, _ in ranked), key=lambda name: name != outcome)[:MOST_MARKS]
+    leading = [(name, each) for name, each in ranked if name in shown]
     marks = tuple(Mark(name, 100 * (each.r2 - each.chance), leads=name == outcome) for name, each in leading)
     warnings = sum(check.level == "warning" for each in comparison.records for check in each.checks)
     card = Card(

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 import pandas as pd
 
-from mipgui.analyses.named_tests import WILCOXON, Method, NamedResult
+from mipgui.analyses.named_tests import ANCOM, WILCOXON, Method, NamedResult
 from mipgui.analyses.taxa import Taxon
 from mipgui.data.phrases import joined
 from mipgui.figures.agreement import combinations_of, draw_agreement
@@ -19,6 +19,7 @@ from mipgui.stats.evidence import FALSE_DISCOVERY_RATE
 OURS = "mipgui"
 AGREEING = "Other tests that agree"
 _FEWEST_PRINTED, _MOST_PRINTED = 10, 40
+_WHY_NONE = "ANCOM-BC2 often finds none: it uses Holm's correction, and drops what depends on a pseudocount."
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,13 @@ class Agreement:
             f"{sum(self._finds(method, taxon) for taxon in self._features):,} by {method.title}"
             for method in used
         ]
+        ancom_finds_none = bool(ours) and any(
+            method.key == ANCOM and not any(self._finds(method, taxon) for taxon in self._features)
+            for method in used
+        )
         return paragraph(
             f"Other published tests find this many features: {joined(counts)}." if used else "",
+            _WHY_NONE if ancom_finds_none else "",
             f"Of our {len(ours):,}, at least one of them agrees on {np.count_nonzero(ours):,}, and all agree "
             f"on {ours.count(len(used)):,}."
             if ours and used
