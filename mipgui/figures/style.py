@@ -4,6 +4,7 @@ Colours are set on each artist and never through ``rcParams``, which all threads
 of both themes can be built in the background at once. Text is given whole: `layout` wraps it to its room.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -31,6 +32,8 @@ _MARKERS = "o^sDvPX<>p*h"
 _AROUND_PLOTS = 0.8
 # A plot that is made narrower keeps some of its height.
 _HEIGHT_FOLLOWS_WIDTH = 0.4
+# DADA2 lists every species that a sequence fits. One such name would make every row three lines tall.
+_MANY_SPECIES = re.compile(r"(?<= )((?:[a-z]{4,}/){2})[a-z]{4,}(?:/[a-z]{4,})+")
 
 matplotlib.rcdefaults()
 matplotlib.rcParams.update(
@@ -184,7 +187,8 @@ def plain_number(value: float, position: float | None = None) -> str:
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Name rows 0, 1, ... from the top down."""
     axes.set_yticks([])
-    plan_of(axes).names[axes.yaxis] = Names(range(len(names)), [" ".join(name.split()) for name in names])
+    shown = [_MANY_SPECIES.sub(r"\1…", " ".join(name.split())) for name in names]
+    plan_of(axes).names[axes.yaxis] = Names(range(len(names)), shown)
     axes.set_ylim(max(len(names), 1) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0, left=False)
 

@@ -9,7 +9,7 @@ from matplotlib.text import Text
 
 from mipgui.figures.fonts import families_for, lacking_letters
 
-_NAME = re.compile(r"(?:† )?([A-Z][A-Za-z-]+)([ _][\w.-]+){0,3}( \(.*\))?")
+_NAME = re.compile(r"(?:† )?([A-Z][A-Za-z-]+)([ _][\w./…-]+){0,3}( \(.*\))?")
 
 
 @dataclass(frozen=True)
@@ -105,5 +105,5 @@ DARK = Theme(
 
 def is_latin(label: str, genera: frozenset[str]) -> bool:
     """Whether a label is a genus or a species, with or without a tag such as "(ASV 12)"."""
-    name = _NAME.fullmatch(re.sub(r"(?<=[-_])\n", "", label).replace("\n", " "))
+    name = _NAME.fullmatch(re.sub(r"(?<=[-_/])\n", "", label).replace("\n", " "))
     return name is not None and name[1] in genera

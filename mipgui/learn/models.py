@@ -45,8 +45,8 @@ def estimate_fit(name: str, samples: int, features: float) -> float:
     return {
         "recommended": 0.01 + 4e-6 * samples**1.3 * features**0.5,
         "svm": 0.001 + 3e-8 * cells + 5e-8 * samples**2,
-        "xgboost": 0.02 + 7e-7 * cells,
-        "network": 0.03 + 3e-4 * samples + 1.2e-6 * cells,
+        "xgboost": 0.015 + 4.5e-7 * cells,
+        "network": 0.03 + 3e-4 * samples + 9.5e-7 * cells,
     }[name]
 
 

@@ -16,7 +16,7 @@ from mipgui.figures.layout.page import lay_out
 from mipgui.figures.layout.plan import plan_of
 from mipgui.figures.preview import draw_preview
 from mipgui.figures.refs import draw_curves
-from mipgui.figures.style import DARK, LIGHT, shortened
+from mipgui.figures.style import DARK, LIGHT, add_axes, name_rows, new_figure, shortened
 from mipgui.learn.refs import Curve, mean_curve
 from mipgui.preprocess.preview import preview
 from mipgui.report.exhibits import FigureExhibit, TableExhibit
@@ -75,6 +75,15 @@ def test_users_text_stays_text():
 def test_a_shortened_name_keeps_its_number():
     assert shortened(f"{studies.LONG_NAME} (ASV 1234)", 42).endswith("Neorhizobi… (ASV 1234)")
     assert len(shortened(studies.LONG_NAME, 42)) == 42
+
+
+def test_a_long_list_of_possible_species_is_cut_short_in_a_row():
+    axes = add_axes(new_figure(LIGHT, 2), LIGHT)
+    name_rows(axes, ["Blautia obeum/luti/wexlerae", "Pseudomonas fragi/putida/syringae/helleri (ASV 3)"])
+    assert plan_of(axes).names[axes.yaxis].texts == [
+        "Blautia obeum/luti/wexlerae",
+        "Pseudomonas fragi/putida/… (ASV 3)",
+    ]
 
 
 def test_cases_and_controls_keep_their_colours():
