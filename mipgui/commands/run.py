@@ -75,8 +75,7 @@ def _run_study(args: Namespace, workers: Workers) -> None:
             print(*open_questions(study), f"The results are in {args.output / 'results.json'}.", sep="\n\n")
             return
         with folder.keeping() as keep:
-            study = run_study(study, Job(workers, show), keep)
-        study = with_scores(study)
+            study = with_scores(run_study(study, Job(workers, show), keep))
         results.write_results(study, folder, Job(workers, show))
     print(
         *study_answer(study),

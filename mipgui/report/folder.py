@@ -11,9 +11,11 @@ import hashlib
 import os
 import re
 import shutil
-import time
+import threading
 import zipfile
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -35,8 +37,8 @@ _WORK = ".mipgui-work"
 _OWN_NAME = re.compile(r"([\w-]+/)*[\w-]+\.\w+")
 # In place of a checksum, while a file is being written: it is mipgui's however the writing ends.
 _UNCHECKED = ""
-# Saving a large study takes as long as a quick analysis. A kill loses only those that ended this soon after.
-_SECONDS_BETWEEN_SAVES = 10
+# Saving a large study takes as long as a quick analysis, so those that end together are saved together.
+_SECONDS_BETWEEN_SAVES = 3.0
 
 
 class ResultsFolder:
@@ -71,23 +73,37 @@ class ResultsFolder:
 
     @contextmanager
     def keeping(self) -> Iterator[Callable[[Study], None]]:
-        """Takes a study as it runs. It is saved now and then, and at its latest if the run is stopped."""
-        unsaved: Study | None = None
-        saved_at = time.monotonic()
+        """Takes a study as it runs, and saves its latest state a moment later, or at once if the run fails.
 
-        def keep(study: Study) -> None:
-            nonlocal unsaved, saved_at
-            unsaved = study
-            if time.monotonic() - saved_at >= _SECONDS_BETWEEN_SAVES:
-                self.keep_study(study)
-                unsaved, saved_at = None, time.monotonic()
+        If the run ends well, the last save is left to whoever writes the results.
+        """
+        unsaved: deque[Study] = deque(maxlen=1)
+        ended = threading.Event()
 
-        try:
-            yield keep
-        except BaseException:
+        def save() -> None:
             if unsaved:
-                self.keep_study(unsaved)
-            raise
+                self.keep_study(unsaved.pop())
+
+        def save_now_and_then() -> None:
+            while not ended.wait(_SECONDS_BETWEEN_SAVES):
+                save()
+
+        with ThreadPoolExecutor(1) as thread:
+            saving = thread.submit(save_now_and_then)
+
+            def keep(study: Study) -> None:
+                unsaved.append(study)
+                if saving.done():
+                    saving.result()  # The disk is full, say, so there is no use in going on.
+
+            try:
+                yield keep
+            except BaseException:
+                ended.set()
+                thread.submit(save).result()
+                raise
+            finally:
+                ended.set()
 
     def keep_study(self, study: Study) -> Path:
         """Save the study as far as it has run, under a name of its own if there are earlier results."""

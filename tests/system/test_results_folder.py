@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import threading
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from mipgui.report import results
 from mipgui.report.folder import ResultsFolder
 from mipgui.report.rendering import Drawn
 from mipgui.study.storage.saved import open_study
+from mipgui.study.study import Study
 
 STUDY = """
 analyses = ["classify"]
@@ -145,6 +147,15 @@ def test_a_run_that_fails_after_one_analysis_keeps_that_one(run, out, monkeypatc
     monkeypatch.setitem(ANALYSES, "taxa", replace(ANALYSES["taxa"], run=fail))
     assert run(text=STUDY.replace('["classify"]', '["classify", "taxa"]')) == 2
     assert list(open_study(out / "study.mipgui").first.results) == ["classify"]
+
+
+def test_a_finished_analysis_is_saved_while_the_run_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("mipgui.report.folder._SECONDS_BETWEEN_SAVES", 0.01)
+    saved = threading.Event()
+    monkeypatch.setattr("mipgui.report.folder.save_study", lambda study, path: saved.set())
+    with ResultsFolder(tmp_path).keeping() as keep:
+        keep(Study())
+        assert saved.wait(60)
 
 
 def visible(files):
