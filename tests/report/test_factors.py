@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 from benchmarks.made_factors import cohort_of, crossed_sheet, experiment
 from mipgui.analyses.checks import run_checks
@@ -15,6 +16,7 @@ from mipgui.design.suggestion import definitions_for
 from mipgui.figures.style import LIGHT
 from mipgui.report.methods import methods_text
 from mipgui.report.sections import sections
+from mipgui.study.appearance import FigureEdits
 from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.comparison import Comparison
 from mipgui.study.inputs import Input
@@ -52,6 +54,31 @@ def test_the_outcome_is_not_credited_with_the_effect_of_the_factor():
     assert "No overall difference in composition was found by genotype" in made["explore"].summary[0]
     assert "composition differs with diet" in made["explore"].summary[0]
     assert made["taxa"].card.number == "0" and "3 features differ with diet" in made["taxa"].summary[0]
+
+
+@pytest.mark.parametrize(
+    ("measures", "said"),
+    [
+        (("richness",), "The dots and the tests are at"),
+        (("shannon",), "The dots use all reads"),
+        (("richness", "shannon"), "but the dots of Shannon use all reads"),
+    ],
+)
+def test_a_caption_names_only_the_measures_that_are_drawn(measures, said):
+    figure = exhibit(reported(two_factors())[0]["explore"], "explore-1-diversity")
+    caption = figure.edited(FigureEdits(measures=measures)).caption
+    assert said in caption and "Simpson" not in caption and "Chao1" not in caption
+
+
+def test_a_caption_explains_an_interaction_only_where_one_is_drawn():
+    figure = exhibit(reported(two_factors())[0]["taxa"], "taxa-effects")
+    explained = []
+    for count in (1, 20):
+        drawn = figure.edited(FigureEdits(taxa=count))
+        has_one = any("interaction" in text.get_text() for text in drawn.draw(LIGHT).findobj(Text))
+        assert ("For an interaction" in drawn.caption) == has_one
+        explained.append(has_one)
+    assert explained == [False, True]
 
 
 def test_the_table_names_what_moves_each_taxon():

@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from mipgui.analyses.explore.between import ordinate, ordinate_and_explain
 from mipgui.analyses.explore.result import (
     MAIN_DISTANCE,
+    SHOWN_WITH_ALL_READS,
     Diversity,
     Exploration,
     Untested,
@@ -33,6 +34,12 @@ LEAST_ON_TREE = 0.5
 """A tree that lacks most of the reads belongs to some other table."""
 _CURVE_STEPS = 14
 _CURVE_START = 10
+_OF_A_TABLE = {
+    "shannon": diversity.shannon,
+    "simpson": diversity.simpson,
+    "chao1": diversity.chao1,
+    "pielou": diversity.pielou,
+}
 
 
 def explore(
@@ -134,11 +141,10 @@ def _within(
     totals, depths = reads.sum(axis=1), np.full((reads.shape[0], 1), depth)
     tested = {"richness": diversity.expected_richness(reads, totals, depths)[:, 0]}
     shown = {"richness": even.placed(tested["richness"])}
-    for name, measure in (("shannon", diversity.shannon), ("simpson", diversity.simpson)):
-        tested[name], shown[name] = measure(even.table), every.placed(measure(every.table))
-    for name, measure in (("chao1", diversity.chao1), ("pielou", diversity.pielou)):
+    for name, measure in _OF_A_TABLE.items():
         tested[name] = measure(even.table)
-        shown[name] = even.placed(tested[name])
+        is_unrarefied = name in SHOWN_WITH_ALL_READS
+        shown[name] = every.placed(measure(every.table)) if is_unrarefied else even.placed(tested[name])
     if branches is not None:
         faith = diversity.expected_richness(branches.below(reads), totals, depths, branches.lengths)[:, 0]
         tested["faith"], shown["faith"] = faith, even.placed(faith)

@@ -20,6 +20,8 @@ MEASURES = {
     "pielou": "Pielou",
     "faith": "Faith",
 }
+SHOWN_WITH_ALL_READS = ("shannon", "simpson")
+"""These hardly change with depth. Like the others, they are tested at an even one."""
 DISTANCES = {
     "bray-curtis": "Bray-Curtis",
     "jaccard": "Jaccard",

@@ -17,6 +17,7 @@ from mipgui.data.phrases import counted, joined, listed, p_text
 from mipgui.report.exhibits import TableExhibit
 from mipgui.report.factors import at_level
 from mipgui.report.phrases import paragraph
+from mipgui.report.sections.explore.sentences import OF_REPEATS
 from mipgui.report.sections.explore.view import View
 
 _MOST_NAMED = 6
@@ -130,9 +131,9 @@ def terms_table(view: View) -> TableExhibit | None:
         key=view.key("terms"),
         title="Each factor, and their interaction",
         caption="PERMANOVA, and the same for diversity. Sums of squares are of type II: each main effect "
-        "comes after the others, and an interaction after them all. R² and F are over samples, and p is by "
-        "permutation under the design. The adjusted p allows for the other measures of diversity or, within "
-        "a level, for the other levels.",
+        "comes after the others, and an interaction after them all. p is by permutation under the "
+        "design. The adjusted p allows for the other measures of diversity or, within a level, for the other "
+        "levels.",
         how_to_read="A row with × asks whether the outcome's effect depends on the other factor, or drifts "
         "steadily over time. Only where it does, read the rows of the single levels: an effect that is shown "
         "in one level and not in another has not thereby been shown to differ between them.",
@@ -181,7 +182,7 @@ def _table(
     return TableExhibit(
         key=key,
         title=title,
-        caption=caption,
+        caption=paragraph(caption, OF_REPEATS if view.dataset.design.linked_by else ""),
         how_to_read=how_to_read,
         numbers=frame,
         printed_rows=int(frame["Measure"].isin([main[0], *dict(measures)]).sum()),

@@ -12,6 +12,8 @@ from mipgui.report.phrases import joined, paragraph
 from mipgui.report.sections.explore.view import View
 from mipgui.stats.permutation import ALPHA
 
+OF_REPEATS = "F and its degrees of freedom count samples; p does not rest on them, and allows for repeats."
+
 
 def permanova_text(ordination: Ordination) -> str:
     assert ordination.p is not None

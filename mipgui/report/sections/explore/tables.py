@@ -13,8 +13,6 @@ from mipgui.report.phrases import paragraph
 from mipgui.report.sections.explore import sentences
 from mipgui.report.sections.explore.view import View
 
-_RELATED = "F and its degrees of freedom count samples; p does not rest on them, and allows for repeats."
-
 
 def table_one(view: View) -> TableExhibit:
     table, shared = view.found.table_one, describe_cohort(view.dataset, for_sharing=True)
@@ -68,7 +66,7 @@ def tests(views: Sequence[View]) -> TableExhibit | None:
         caption=paragraph(
             "Each measure and distance against the outcome, by permutation under the cohort's design. The "
             "adjusted p allows for testing several measures of diversity.",
-            _RELATED if any(view.dataset.design.linked_by for view in views) else "",
+            sentences.OF_REPEATS if any(view.dataset.design.linked_by for view in views) else "",
             *(sentences.uneven(view.found) for view in views),
         ),
         how_to_read="R² is the share of the variation between samples that goes with the outcome; 1% to 5% "

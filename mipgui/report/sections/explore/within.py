@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from mipgui.analyses.explore.result import MEASURES, Diversity, of_kind
-from mipgui.data.phrases import p_text
+from mipgui.analyses.explore.result import MEASURES, SHOWN_WITH_ALL_READS, Diversity, Exploration, of_kind
+from mipgui.data.phrases import joined, p_text
 from mipgui.design.measurement.outcome import Measurement
 from mipgui.figures.boxes import Split
 from mipgui.figures.explore.colouring import Colouring
@@ -42,14 +42,13 @@ def diversity(view: View, edits: FigureEdits) -> FigureExhibit:
         caption=paragraph(
             "Each dot is a sample.",
             shape_sentence(edits.shape) if by.values is None else "",
-            f"Every measure is tested at {sentences.depth_text(found)}. The dots are at that depth too, but "
-            "those of Shannon or Simpson use all reads.",
+            _depth_sentence(found, chosen),
             _tests_sentence(bool(panels[0].note), pairs, len(found.diversity)),
             bracket_key(pairs, "p", edits.brackets) if pairs else "",
             sentences.shallow(found),
             "Chao1 counts on features with a single read, which were removed from this table, so it does not "
             "estimate the true richness."
-            if found.lacks_singletons
+            if found.lacks_singletons and "chao1" in chosen
             else "",
             view.lacking(edits),
         ),
@@ -77,8 +76,18 @@ def _pair_tests(view: View, measure: Diversity, by: Colouring, split: Split | No
     ]
 
 
+def _depth_sentence(found: Exploration, chosen: Sequence[str]) -> str:
+    depth = sentences.depth_text(found)
+    unrarefied = [MEASURES[name] for name in chosen if name in SHOWN_WITH_ALL_READS]
+    if not unrarefied:
+        return f"The dots and the tests are at {depth}."
+    if len(unrarefied) == len(chosen):
+        return f"The dots use all reads, and the tests are at {depth}."
+    return f"The dots and the tests are at {depth}, but the dots of {joined(unrarefied)} use all reads."
+
+
 def _tests_sentence(has_notes: bool, pairs: Sequence[PairTest], measures: int) -> str:
-    adjusted = f"adjusted for the {measures} measures"
+    adjusted = f"adjusted for all {measures} measures that were tested"
     if not has_notes:
         return f"Brackets give p by permutation, {adjusted}." if pairs else ""
     among = "levels" if pairs and pairs[0].level else "pairs"

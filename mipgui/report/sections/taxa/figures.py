@@ -38,7 +38,7 @@ def effect_figure(
         key="taxa-effects",
         title="The taxa that differ" if differing else f"{_NONE_DIFFERS}: those that came nearest",
         caption=paragraph(
-            f"Fold changes with their 95% intervals, at every rank. {effect_meaning(result)}",
+            f"Fold changes with their 95% intervals, at every rank. {effect_meaning(result, drawn)}",
             f"The clearest {len(drawn)} of {len(differing):,} are drawn."
             if len(differing) > len(drawn)
             else "",
@@ -57,13 +57,15 @@ def effect_figure(
 
 
 def volcano_figure(viewer: Viewer, tested: Sequence[Taxon]) -> FigureExhibit | None:
-    result, marks = viewer.result, [_mark(each) for each in tested if not each.feature.rank]
+    result, features = viewer.result, [each for each in tested if not each.feature.rank]
+    marks = [_mark(each) for each in features]
     if not marks:
         return None
     return FigureExhibit(
         key="taxa-volcano",
         title="Volcano plot",
-        caption=f"Each dot is a tested feature, coloured where q is at most {RATE}. {effect_meaning(result)}",
+        caption=f"Each dot is a tested feature, coloured where q is at most {RATE}. "
+        f"{effect_meaning(result, features)}",
         how_to_read="The higher a dot, the stronger the evidence; the farther from the middle, the larger "
         "the difference. Rare features need a smaller p than common ones, so the colours do not start at "
         "one height.",

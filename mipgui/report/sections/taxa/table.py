@@ -1,6 +1,7 @@
 """The table of every taxon."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -23,9 +24,9 @@ _DIFFERS = {
 }
 
 
-def effect_meaning(result: TaxaResult) -> str:
-    """A sentence on what a fold change compares."""
-    names, kinds = result.samples.names, {taxon.evidence.kind for taxon in result.taxa if taxon.evidence}
+def effect_meaning(result: TaxaResult, shown: Iterable[Taxon]) -> str:
+    """What the fold changes of these taxa compare."""
+    names, kinds = result.samples.names, {taxon.evidence.kind for taxon in shown if taxon.evidence}
     if result.by_spread:
         meaning = f"A fold change is for one standard deviation more of {result.samples.column}."
     elif result.by_pairs:
@@ -100,7 +101,7 @@ def taxa_table(viewer: Viewer, order: list[int]) -> TableExhibit:
         key="taxa-table",
         title="Every taxon",
         caption=f"Every feature of {result.samples.cohort} and every named taxon above them, clearest first. "
-        f"{effect_meaning(result)} The exported table also has each group's abundance and prevalence, "
+        f"{effect_meaning(result, taxa)} The exported table also has each group's abundance and prevalence, "
         "amount and presence apart, lineages and ids.",
         how_to_read=f"A taxon differs where its q is at most {RATE}: q is the share of false findings to "
         "expect among those at least as clear. Go by q and not by p, since among hundreds of taxa many have "
