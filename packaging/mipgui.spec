@@ -85,7 +85,7 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=UNUSED_MODULES,
     # Numba keeps compiled code between runs only for kernels that it finds as source files.
-    module_collection_mode=dict.fromkeys(["mipgui.compiled", "mipgui.learn.compiled", "mipgui.reads"], "py"),
+    module_collection_mode=dict.fromkeys(["mipgui.compiled", "mipgui.learn.compiled", "mipgui.reads", "mipgui.stats.implied_reads"], "py"),
 )
 binaries = [entry for entry in analysis.binaries if is_wanted(*entry)]
 datas = [entry for entry in analysis.datas if is_wanted(*entry)]

@@ -10,7 +10,6 @@ import numpy as np
 from msgspec import Meta
 
 from mipgui.data.cohort import Cohort, Feature
-from mipgui.data.depth import reads_behind
 from mipgui.data.labels import folded
 from mipgui.data.lineage import RANKS
 from mipgui.data.matching import LEAST_SHARE, place
@@ -20,6 +19,7 @@ from mipgui.data.vocabulary import Vocabulary, mean_shares
 from mipgui.design.cleaning import Cleaning
 from mipgui.design.dataset import Dataset
 from mipgui.design.rarefying import holds_reads, rarefied
+from mipgui.stats.implied_reads import reads_behind
 
 # A shallow sample lacks its rarer bacteria, which a model reads as disease. From this many reads, or this
 # part of the training samples' median, the score hardly moves (benchmarks/new_samples.py).
@@ -66,7 +66,7 @@ class Training:
     def of(cls, dataset: Dataset) -> "Training":
         table, cleaning = Table.of(dataset.cohort), dataset.cleaning
         vocabulary = Vocabulary.for_any_database([table]) if has_taxonomy(table.features) else None
-        usual = np.median(reads_behind(dataset.cohort, round(_ALWAYS_DEEP_ENOUGH / _PART_OF_MEDIAN_DEPTH)))
+        usual = np.median(_reads_of(dataset.cohort, round(_ALWAYS_DEEP_ENOUGH / _PART_OF_MEDIAN_DEPTH)))
         return cls(
             table.features,
             tuple(np.unique(mean_shares(table), return_inverse=True)[1].tolist()),
@@ -132,7 +132,7 @@ def admit(training: Training, new: Cohort) -> Admission:
         known = np.where(others, np.maximum(known, by_name), known)
         routes[others & (by_name >= LEAST_SHARE)] = "names"
         routes[(routes == "names") & _is_sparse(gathered, training.fewest_taxa)] = "sparse"
-    reads = reads_behind(new, training.fewest_reads)
+    reads = _reads_of(new, training.fewest_reads)
     routes[reads < training.fewest_reads] = "shallow"
     return Admission(table, placed, routes, known, by_name >= LEAST_SHARE, may_call, reads)
 
@@ -174,3 +174,9 @@ def _present(table: Table) -> np.ndarray:
 
 def _is_sparse(table: Table, fewest: int) -> np.ndarray:
     return _present(table) < _PART_OF_FEWEST_FEATURES * fewest
+
+
+def _reads_of(cohort: Cohort, most: int) -> np.ndarray:
+    """Counts that are not whole, such as estimated ones, stand for no more reads than their sum."""
+    reads = reads_behind(cohort.counts, most)
+    return np.minimum(reads, cohort.depths) if cohort.measure == "counts" else reads

@@ -16,7 +16,7 @@ from mipgui.design.design import Design
 from mipgui.design.outcome import Outcome
 from mipgui.design.questions import OpenPoints, asks_for_individuals
 from mipgui.design.value_questions import ValueQuestion, questions_on
-from mipgui.stats.library_size import as_reads
+from mipgui.stats.implied_reads import as_reads, hides_depth
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,11 @@ class Dataset:
     def reads(self) -> csr_array:
         """The counts as whole reads, also where the table holds shares."""
         return as_reads(self.cohort.counts)
+
+    @cached_property
+    def hides_depth(self) -> bool:
+        """Whether the table holds shares that were rounded too coarsely to tell `reads` from."""
+        return hides_depth(self.cohort.counts)
 
     @cached_property
     def thinning(self) -> Thinning | None:

@@ -16,15 +16,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from mipgui.stats.evidence import cauchy, moderated, normal_z, score_z, two_sided
-from mipgui.stats.library_size import (
-    UNEVEN,
-    as_reads,
-    even_out,
-    expected_from,
-    log_abundances,
-    log_sizes,
-    log_totals,
-)
+from mipgui.stats.implied_reads import as_reads
+from mipgui.stats.library_size import UNEVEN, even_out, expected_from, log_abundances, log_sizes, log_totals
 from mipgui.stats.linear_models import LinearFit
 from mipgui.stats.permutation import allowed_shuffling
 from mipgui.stats.shared_design import SharedDesign, can_be_tested, common_enough

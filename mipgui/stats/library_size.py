@@ -1,7 +1,5 @@
 """Putting samples on one footing, whatever their read depth and whatever blooms in them."""
 
-from itertools import pairwise
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -11,35 +9,6 @@ UNEVEN, _SLIGHTLY_UNEVEN, _BEYOND_CHANCE = 1.5, 1.15, 9.0
 _ROUNDS = 3
 # The outcome's ends are taken at these percentiles, so that one far value does not set the depth.
 _ENDS = (5, 95)
-_LARGEST_LEAST_COUNT, _DECIDING_SHARES, _NEARLY_WHOLE = 100, 8, 0.1
-# Estimated shares, such as Emu's, go down to 1e-12, which stands for no real depth.
-_MOST_READS = 1e7
-# Totals within this factor of each other were made equal.
-_EQUAL_TOTALS = 1.05
-
-
-def as_reads(counts: csr_array) -> csr_array:
-    """Reads as they are. Shares have lost their depth, and get the least that makes them whole.
-
-    Whole numbers with equal totals may be shares too, such as parts per million.
-    """
-    reads = csr_array(counts, dtype=float, copy=True)
-    reads.eliminate_zeros()
-    totals = reads.sum(axis=1)
-    rescaled = len(totals) > 1 and totals.max() < _EQUAL_TOTALS * totals.min() and reads.data.min() > 2
-    if rescaled or not np.array_equal(reads.data, np.rint(reads.data)):
-        for start, stop in pairwise(np.unique(reads.indptr)):
-            reads.data[start:stop] = _whole(reads.data[start:stop])
-    return reads
-
-
-def _whole(shares: np.ndarray) -> np.ndarray:
-    """One sample's reads. Where no depth makes them whole, the least share is taken for one read."""
-    ratios = shares / max(shares.min(), shares.sum() / _MOST_READS)
-    # Rounding in the file blurs the large shares most, so the smallest ones decide.
-    tried = np.outer(np.arange(1, _LARGEST_LEAST_COUNT + 1), np.unique(ratios)[:_DECIDING_SHARES])
-    whole = np.abs(tried - np.rint(tried)).max(axis=1) < _NEARLY_WHOLE
-    return np.maximum(np.rint(ratios * (1 + whole.argmax())), 1)
 
 
 def even_out(reads: csr_array, outcome: np.ndarray, seed: int) -> tuple[csr_array, float]:

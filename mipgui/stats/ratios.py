@@ -4,7 +4,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from mipgui.stats.evidence import cauchy
-from mipgui.stats.library_size import as_reads, even_out, expected_from, log_totals
+from mipgui.stats.implied_reads import as_reads
+from mipgui.stats.library_size import even_out, expected_from, log_totals
 from mipgui.stats.linear_models import LinearFit
 from mipgui.stats.shared_design import SharedDesign
 from mipgui.stats.terms import Term

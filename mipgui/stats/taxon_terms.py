@@ -7,7 +7,8 @@ from scipy.sparse import csr_array, hstack
 
 from mipgui.stats.differential import fit_amount
 from mipgui.stats.evidence import cauchy, normal_z, score_z, two_sided
-from mipgui.stats.library_size import as_reads, even_out, expected_from, log_abundances, log_sizes, log_totals
+from mipgui.stats.implied_reads import as_reads
+from mipgui.stats.library_size import even_out, expected_from, log_abundances, log_sizes, log_totals
 from mipgui.stats.shared_design import SharedDesign, can_be_tested, common_enough
 from mipgui.stats.terms import Term
 

@@ -14,7 +14,7 @@ from mipgui.design.evidence.overlap import find_overlap
 from mipgui.design.evidence.search import propose
 from mipgui.design.evidence.values import restates
 from mipgui.design.many_groups.outcome import of_groups
-from mipgui.stats.library_size import as_reads
+from mipgui.stats.implied_reads import as_reads
 from tests.tables import features_of, with_columns
 
 FEATURES = 500

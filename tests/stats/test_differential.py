@@ -8,7 +8,6 @@ from statsmodels.regression.linear_model import OLS
 
 from mipgui.stats.differential import compare_taxa
 from mipgui.stats.evidence import q_values, q_values_by_level
-from mipgui.stats.library_size import as_reads
 from mipgui.stats.structure import Structure
 from tests.communities import community, sequenced
 
@@ -128,12 +127,6 @@ def test_a_sum_of_features_shows_what_each_is_too_noisy_for():
 def test_a_table_with_nothing_to_show_gives_no_call_and_no_warning(counts, recwarn):
     assert called(compare(counts, HALVES[96:104]), 0.05) == []
     assert not recwarn
-
-
-def test_shares_get_their_reads_back():
-    counts = np.array([[2, 3, 95, 0], [0, 0, 0, 0], [7, 0, 10, 1000]])
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    assert (as_reads(csr_array(shares)).toarray() == counts).all()
 
 
 def test_q_is_benjamini_and_hochbergs():

@@ -38,6 +38,12 @@ def read_depth(dataset: Dataset) -> Check:
     worked_out = dataset.reads.sum() != dataset.cohort.counts.sum()
     if worked_out:
         text += " The table holds shares, so this was worked out from their smallest values."
+    if dataset.hides_depth and dataset.thinning is None:
+        text = (
+            "The table's shares are rounded too coarsely to show how deeply every sample was read, so Chao1 "
+            "is left out. If you have the counts, use them."
+        )
+        return Check("depth", "note", "Read depth cannot be checked", text)
     if dataset.thinning is None:
         dismissed = READ_DEPTH in dataset.choices.dismissed
         title = "Read depth is set aside, as you chose" if dismissed else "No clear difference in read depth"

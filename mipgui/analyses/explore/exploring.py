@@ -105,7 +105,7 @@ def explore(
         outline,
         curve_depths=tuple(steps.astype(int).tolist()),
         curves=tuple(map(tuple, curves.round(2).tolist())),
-        diversity=_within(reads[deep], depth, every, even, branches),
+        diversity=_within(reads[deep], depth, every, even, branches, dataset.hides_depth),
         ordinations=ordinations,
         columns=columns,
         on_tree=on_tree,
@@ -136,12 +136,15 @@ def _within(
     every: ExploredSamples,
     even: ExploredSamples,
     branches: phylogeny.Branches | None,
+    hides_depth: bool,
 ) -> dict[str, Diversity]:
     """``reads`` are those of ``even`` before they were rarefied."""
     totals, depths = reads.sum(axis=1), np.full((reads.shape[0], 1), depth)
     tested = {"richness": diversity.expected_richness(reads, totals, depths)[:, 0]}
     shown = {"richness": even.placed(tested["richness"])}
     for name, measure in _OF_A_TABLE.items():
+        if name == "chao1" and hides_depth:  # It counts single reads, which would be the rounding's.
+            continue
         tested[name] = measure(even.table)
         is_unrarefied = name in SHOWN_WITH_ALL_READS
         shown[name] = every.placed(measure(every.table)) if is_unrarefied else even.placed(tested[name])

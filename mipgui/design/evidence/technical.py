@@ -10,7 +10,8 @@ from mipgui.data.variables import Variable, variable_of
 from mipgui.design.evidence.proposal import Proposal
 from mipgui.design.evidence.values import MANY_VALUES, SMALLEST_BATCH, count_sets, holds_batches, joint_codes
 from mipgui.design.roles import COUNT_TABLE, FEATURE_SET, RAREFIED_DEPTH, Doubt, Role
-from mipgui.stats.library_size import UNEVEN, as_reads
+from mipgui.stats.implied_reads import as_reads
+from mipgui.stats.library_size import UNEVEN
 
 # Samples with so few features may share none by chance.
 _RICH_ENOUGH = 20
