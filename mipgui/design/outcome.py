@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Protocol, Self
 
 import numpy as np
@@ -20,6 +20,7 @@ class Outcome(ABC):
     column : the metadata column that it comes from
     names : the name of each of the `strata`, the reference first
     values : (samples,) in the form that this kind's models take
+    absent : the names of groups that were listed with these, but that the column does not hold
     """
 
     kind: ClassVar[str]
@@ -27,6 +28,7 @@ class Outcome(ABC):
     column: str
     names: tuple[str, ...]
     values: np.ndarray
+    absent: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     @abstractmethod

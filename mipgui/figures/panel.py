@@ -79,7 +79,9 @@ def _draw_levels(
 ) -> None:
     rows, beside = np.arange(len(names)), axes.get_yaxis_transform()
     axes.hlines(rows[::2], 0, 1, transform=beside, colors=theme.grid, linewidth=12, alpha=0.4, zorder=0)
-    axes.hlines(rows, levels.levels.min(axis=0), levels.levels.max(axis=0), colors=theme.muted, linewidth=1)
+    axes.hlines(
+        rows, np.fmin.reduce(levels.levels), np.fmax.reduce(levels.levels), colors=theme.muted, linewidth=1
+    )
     for group, (values, side) in enumerate(zip(levels.levels, groups, strict=False)):
         marker = group_marker(group)
         (dots,) = axes.plot(values, rows, marker, color=theme.group(group), markersize=4.2)
@@ -95,7 +97,7 @@ def _draw_levels(
             "markerfacecolor": "none",
         }
         axes.add_line(Line2D([0.94] * len(marked), marked, transform=beside, linestyle="", **style))  # type: ignore[arg-type]
-    for row in rows[np.isnan(levels.levels[0])]:
+    for row in rows[np.isnan(levels.levels).all(axis=0)]:
         axes.text(
             0.05,
             row,

@@ -11,6 +11,9 @@ from mipgui.analyses.biomarkers import BiomarkersResult
 from mipgui.analyses.cohorts.result import TransferResult
 from mipgui.analyses.panel import Abundance
 from mipgui.analyses.performance import Samples
+from mipgui.design.common import group_places
+from mipgui.design.many_groups.outcome import ManyGroups
+from mipgui.design.outcome import Outcome
 from mipgui.figures.explore.colouring import Colouring
 from mipgui.figures.explore.composition import Shares, draw_heat_map
 from mipgui.figures.panel import FLOOR, GroupLevels, draw_group_levels
@@ -108,11 +111,9 @@ def heat_map(comparison: Comparison, result: BiomarkersResult, edits: FigureEdit
 def every_cohort(comparison: Comparison, result: BiomarkersResult) -> FigureExhibit:
     """Each feature's level by group in every cohort, marking where its direction agrees."""
     names, cohorts = [biomarker.feature.name for biomarker in result.panel], _cohorts(comparison, result)
-    levels = [_levels(cohort) for cohort in cohorts]
-    sides = {cohort.samples.names for cohort in cohorts}
-    groups = (
-        result.samples.names if len(sides) == 1 else [f"{name} or its match" for name in result.samples.names]
-    )
+    levels, own = [_levels(cohort, result.samples.outcome) for cohort in cohorts], result.samples.names
+    is_named_alike = all({*cohort.samples.names} <= {*own} for cohort in cohorts)
+    groups = own if is_named_alike else [f"{name} or its match" for name in own]
     frames = [
         pd.DataFrame(
             {
@@ -163,11 +164,18 @@ def _percentages(abundance: Abundance) -> np.ndarray:
     return 100 * np.array(abundance.shares)
 
 
-def _levels(cohort: _PanelIn) -> GroupLevels:
-    strata = cohort.samples.outcome.strata
+def _levels(cohort: _PanelIn, discovery: Outcome) -> GroupLevels:
+    """A row for each of the discovery cohort's groups, which is empty where this cohort lacks the group."""
+    outcome = cohort.samples.outcome
+    strata, places = outcome.strata, dict(enumerate(range(len(outcome.names))))
+    if isinstance(discovery, ManyGroups) and len(outcome.names) < len(discovery.names):
+        places = group_places(discovery, outcome)
     missing = np.full(len(strata), np.nan)
     logs = np.log(np.array([_percentages(each) if each else missing for each in cohort.abundances]) + FLOOR)
-    levels = np.exp([logs[:, strata == stratum].mean(axis=1) for stratum in np.unique(strata)])
+    levels = np.full((len(discovery.names), len(logs)), np.nan)
+    for group, stratum in places.items():
+        if group < len(levels) and (strata == stratum).any():
+            levels[group] = np.exp(logs[:, strata == stratum].mean(axis=1))
     return GroupLevels(cohort.samples.cohort, levels, cohort.agrees)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mipgui.data.variables import variable_of
-from mipgui.design.common import common_outcomes
+from mipgui.design.common import common_outcomes, paired_by_order
 from mipgui.design.many_groups.outcome import Groups, ManyGroups, of_groups
 from mipgui.design.measurement.outcome import AsNumber, Measurement, Threshold
 from mipgui.design.suggestion import definitions_for
@@ -129,6 +129,34 @@ def test_cohorts_are_compared_in_the_groups_that_they_share(other, first_labels,
 def test_a_group_is_never_guessed(other, message):
     with pytest.raises(InputError, match=message):
         common_outcomes([groups("normal", "cd", "uc"), other])
+
+
+LISTED = Groups(("healthy", "CD", "UC", "IBS"))
+
+
+def test_cohorts_with_one_list_of_groups_share_only_those_that_both_hold():
+    outcomes = [outcome_of(LISTED, cells) for cells in ("healthy CD UC", "healthy CD IBS")]
+    assert [outcome.names for _, outcome in common_outcomes(outcomes)] == [("healthy", "CD")] * 2
+    assert not paired_by_order(*outcomes)
+
+
+@pytest.mark.parametrize("cells", ["CD UC", "healthy UC", "UC IBS"])
+def test_two_listed_groups_are_not_taken_for_two_others(cells):
+    with pytest.raises(InputError, match="fewer than two groups in common"):
+        common_outcomes([outcome_of(LISTED, "healthy CD"), outcome_of(LISTED, cells)])
+
+
+@pytest.mark.parametrize(
+    ("first", "other", "doubted"),
+    [
+        ("healthy CD UC", "healthy CD IBS", [("UC", "IBS")]),
+        ("healthy CD UC", "control CD UC", []),
+        ("healthy CD", "CD UC", [("healthy", "CD"), ("CD", "UC")]),
+        ("healthy CD", "control Crohn", []),
+    ],
+)
+def test_groups_that_only_their_order_matches_are_doubted(first, other, doubted):
+    assert paired_by_order(groups(*first.split()), groups(*other.split())) == doubted
 
 
 @pytest.mark.parametrize(

@@ -55,12 +55,11 @@ def test_a_test_cohort_s_groups_are_never_matched_by_their_proposed_order(user, 
         user.tab(cohort)
         user.choose("Outcome", "subtype")
         user.confirm()
-    user.type("Name of Type 1", "Severe")
     assert not user.sees("the names that they have")
-    user.type("Name of Type 2", "Mild")
+    user.type("Name of Type 1", "Severe")
     assert user.sees("the names that they have") and not user.window.forward.isEnabled()
     assert "the names that they have" in user.document.questions_obstacle()
-    user.type("Name of Type 2", "Type 2")
+    user.type("Name of Type 1", "Type 1")
     assert not user.sees("the names that they have")
 
 

@@ -1,7 +1,7 @@
 """The outcome that is one of three or more groups."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -167,7 +167,12 @@ class Groups:
         positions = np.zeros(len(variable.codes), np.intp)
         for position, values in enumerate(present):
             positions[variable.has(values)] = position
-        return of_groups(variable.name, list(present.values()), positions, self.contrasts)
+        names = self.group_names or [group_name(variable, group) for group in self.members]
+        absent = tuple(
+            name for name, group in zip(names, self.members, strict=True) if not variable.has(group).any()
+        )
+        outcome = of_groups(variable.name, list(present.values()), positions, self.contrasts)
+        return replace(outcome, absent=tuple(name for name in absent if name not in outcome.names))
 
     def _present(self, variable: Variable) -> dict[tuple[str, ...], str]:
         """The values and the name of each group that the column has, though its samples may be left out."""
