@@ -9,6 +9,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -48,6 +49,15 @@ def write_atomically(path: Path, content: bytes) -> None:
             partial.unlink()
         _being_written.discard(partial)
     _remove_abandoned(target.parent, prefix)
+
+
+def set_aside(path: Path) -> None:
+    """Move a file that the user may have worked on out of the way, to a free name in a folder beside it."""
+    if path.is_file():
+        folder = path.parent / "replaced"
+        make_folder(folder)
+        names = (folder / f"{number}-{path.name}" for number in count(1))
+        patiently(os.replace, path, next(name for name in names if not name.exists()))
 
 
 def patiently(change: Callable[..., T], *paths: Path) -> T:

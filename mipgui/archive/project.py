@@ -18,7 +18,7 @@ from mipgui.archive.waiting import in_background, result_of
 from mipgui.data.labels import folded, folded_cells
 from mipgui.data.phrases import counted, joined, listed
 from mipgui.errors import InputError
-from mipgui.files import defused, write_atomically
+from mipgui.files import defused, set_aside, write_atomically
 from mipgui.jobs import Progress
 
 SHEET_FILE = "samples.tsv"
@@ -72,9 +72,12 @@ def sheet_of(runs: Sequence[Run]) -> pd.DataFrame:
 
 
 def write_sheet(sheet: pd.DataFrame, path: Path) -> None:
-    """The submitters' words stay text in a spreadsheet."""
+    """The submitters' words stay text in a spreadsheet. An earlier sheet, perhaps edited, is kept."""
     text = sheet.map(defused).rename(columns=defused).to_csv(sep="\t", lineterminator="\n")
-    write_atomically(path, text.encode(errors="replace"))
+    content = text.encode(errors="replace")
+    if path.is_file() and path.read_bytes() != content:
+        set_aside(path)
+    write_atomically(path, content)
 
 
 def matching(sheet: pd.DataFrame, wanted: Mapping[str, Collection[str]]) -> list[bool]:

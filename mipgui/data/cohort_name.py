@@ -1,6 +1,7 @@
 """A cohort's name, from the names of its files."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,7 +20,10 @@ _BREAK = re.compile(r"([-_. ]+)")
 
 
 def name_from_files(files: Sequence[str]) -> str:
-    """What the files' names start with, or else their folder's name, or else one file's."""
+    """What the files' names start with, or else their folder's name, or else one file's.
+
+    Files of one kind may each be a sample's, whose id must not reach a report. They give no name.
+    """
     paths = [Path(file) for file in files]
     stems = [path.name.partition(".")[0] for path in paths]
     parent = paths[0].parent
@@ -27,8 +31,11 @@ def name_from_files(files: Sequence[str]) -> str:
         parent = parent.parent
     # The home folder bears the user's own name, which must not reach a report.
     folder = "" if parent == Path.home() else parent.name
-    candidates = [_shared_start(stems), folder, *stems]
-    return next(filter(None, map(_telling_part, candidates)), stems[0])
+    telling = {path: stem for path, stem in zip(paths, stems, strict=True) if _telling_part(stem)}
+    kinds = Counter(path.suffix for path in telling)
+    alone = [stem for path, stem in telling.items() if kinds[path.suffix] == 1]
+    candidates = [_shared_start(stems), folder, *alone]
+    return next(filter(None, map(_telling_part, candidates)), "" if telling else stems[0])
 
 
 def _shared_start(names: Sequence[str]) -> str:

@@ -10,10 +10,14 @@ import numpy as np
 YES = {"yes", "y", "true", "1", "positive", "pos", "+"}
 NO = {"no", "n", "false", "0", "negative", "neg", "-"}
 
-# "None" is not among them: in a column of drugs or sites it is an answer.
+# "None" and "NAT" are not among them: in a column of drugs or of tissues they are answers.
 _MISSING = re.compile(
-    r"[-?.]*|na|n/a|#n/a|<na>|n\.a\.?|nan|nat|null|unknown|missing(:.*)?|unspecified|restrictedaccess|"
+    r"[-?.]*|na|n/a|#n/a|<na>|n\.a\.?|nan|null|unknown|missing(:.*)?|unspecified|restrictedaccess|"
     r"not_?(applicable|collected|provided|available)"
+)
+_OPPOSITES = (
+    (re.compile(r"-+"), re.compile(r"\++")),
+    (re.compile(r"null"), re.compile(r"wt|wild[-_]?type|het(erozygous)?")),
 )
 # 2.000 may be two thousand.
 _IDLE_ENDING = re.compile(r"^(-?\d+)\.(?!000$)0+$|(?<=[^\W\d])\.$")
@@ -37,11 +41,13 @@ def is_missing(cell: str) -> bool:
 
 
 def filled_spellings(cells: Iterable[str]) -> dict[str, str]:
-    """The `spellings` of a column that are values. A dash is one where it has a plus for its opposite."""
+    """The `spellings` of a column that are values. A dash or "null" is one where it has its opposite."""
     shown = spellings(cells)
-    has_plus = any(set(key) == {"+"} for key in shown)
+    opposed = [value for value, opposite in _OPPOSITES if any(map(opposite.fullmatch, shown))]
     return {
-        key: text for key, text in shown.items() if not is_missing(key) or (has_plus and set(key) == {"-"})
+        key: text
+        for key, text in shown.items()
+        if not is_missing(key) or any(value.fullmatch(key) for value in opposed)
     }
 
 

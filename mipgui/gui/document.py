@@ -177,7 +177,7 @@ class Document(QObject):
         if draft.settings.files or not settings.files or not UNNAMED.fullmatch(settings.name):
             return settings
         name, taken = (
-            name_from_files(settings.files),
+            name_from_files(settings.files) or settings.name,
             [other.settings.name for other in self.drafts if other is not draft],
         )
         return replace(settings, name=_unused(name, taken) if name in taken else name)

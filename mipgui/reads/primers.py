@@ -51,7 +51,7 @@ _IN_STEP = 0.97
 _ON_NEARLY_ALL = 0.8
 # With more forward reads than this that start with the reverse primer, pairs lie either way round.
 _STRAY = 0.01
-_MOLECULES_TRIED = 600
+_MOLECULES_TRIED, _TRIED_OF_ONE_FILE = 600, 10
 
 _T = TypeVar("_T")
 
@@ -130,6 +130,13 @@ def find_primers(molecules: Sequence[Mates]) -> Primers:
         tuple(each and Primer(each[0], 0 if staggered else each[1].most_common(1)[0][0]) for each in found),
         staggered,
     )
+
+
+def starts_with_primer(molecules: Sequence[Mates]) -> bool:
+    """Whether nearly all of one file's first reads do."""
+    reads = [mates[0] for mates in molecules[:_TRIED_OF_ONE_FILE]]
+    starts = Counter(name for name in PRIMERS for read in reads if Primer(name).start_in(read) is not None)
+    return max(starts.values(), default=0) >= _ON_NEARLY_ALL * _TRIED_OF_ONE_FILE
 
 
 def _commonest(reads: Sequence[Read], names: dict[str, str]) -> tuple[str, Counter[int]] | None:

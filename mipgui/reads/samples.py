@@ -59,6 +59,11 @@ def find_files(folder: Path) -> list[ReadFile]:
             "If they came in a .zip or .tar file, unpack it first."
         )
     clear = _guesses(paths, _CLEAR_END)
+    # In Ctrl_R1_2 either mark may be the end, and the reads tell which.
+    by_last_mark = _guesses(list(clear), _DOUBTFUL_END)
+    twice = {path: file for path, file in by_last_mark.items() if _CLEAR_END.fullmatch(file.sample)}
+    if _has_a_true_pair(list(twice.values())):
+        clear |= twice
     doubtful = _by_doubtful_end([path for path in paths if path not in clear])
     found = sorted([*clear.values(), *doubtful], key=lambda file: file.path.parts)
     return _named(_without_extras(found), folder)

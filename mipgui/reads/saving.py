@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from mipgui.errors import InputError
-from mipgui.files import make_folder, write_atomically
+from mipgui.files import make_folder, set_aside, write_atomically
 from mipgui.reads.denoise import Denoised
 from mipgui.reads.methods import methods_text
 from mipgui.reads.settings import ORIGIN_FILE
@@ -36,13 +36,13 @@ def save_cohort(denoised: Denoised, folder: Path) -> list[Path]:
     files = []
     for name, table in tables.items():
         if table is None:
-            (folder / name).unlink(missing_ok=True)
+            set_aside(folder / name)
         else:
             files.append(_write_table(table, folder / name, "Sample ID" if name == _RUNS else "Feature ID"))
     if denoised.tree:
         write_atomically(folder / _TREE, denoised.tree.encode())
         return [*files, folder / _TREE]
-    (folder / _TREE).unlink(missing_ok=True)
+    set_aside(folder / _TREE)
     return files
 
 

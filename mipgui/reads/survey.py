@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -10,12 +10,13 @@ from statistics import median
 
 import numpy as np
 
+from mipgui.data.phrases import listed
 from mipgui.errors import Cancelled, InputError
 from mipgui.jobs import Progress
 from mipgui.reads.fastq import PHRED_ZERO, Mates, Read, mates_in, reverse_complement
 from mipgui.reads.platforms import PACBIO, Platform, find_platform
 from mipgui.reads.preparation import Preparation, find_preparation
-from mipgui.reads.primers import Primers
+from mipgui.reads.primers import Primers, starts_with_primer
 from mipgui.reads.runs import SequencingRun, find_runs
 from mipgui.reads.samples import Sample
 from mipgui.reads.settings import MAX_LENGTH, MIN_LENGTH, SHORTEST_AMPLICON, TRUNC_Q, Filter, Trimming
@@ -119,15 +120,20 @@ def survey_reads(
 ) -> Survey:
     """Read the start of every file. The platform is told from the reads unless it is given."""
     lanes = [lane for sample in samples for lane in sample.lanes]
+    starts: dict[str, list[Mates]] = {}
     molecules: list[Mates] = []
     for done, lane in enumerate(lanes):
         if stop.is_set():
             raise Cancelled
         progress(Progress("Looking at the reads", done / len(lanes)))
-        molecules += islice(mates_in(lane), max(_MOLECULES // len(lanes), _FEWEST_A_FILE))
+        own = list(islice(mates_in(lane), max(_MOLECULES // len(lanes), _FEWEST_A_FILE)))
+        starts[lane[0].name] = own
+        molecules += own
     _require_amplicons(molecules)
     platform = platform or find_platform(molecules)
     preparation = find_preparation(molecules, platform)
+    if not any(preparation.primers.ends) and not preparation.end_primers:
+        _require_no_primers(starts)
     prepared = list(filter(None, map(preparation.apply, molecules)))
     _require_amplicons([molecule.mates for molecule in prepared])
     shortest, longest = MIN_LENGTH, MAX_LENGTH
@@ -146,6 +152,15 @@ def survey_reads(
         platform,
         longest,
     )
+
+
+def _require_no_primers(files: Mapping[str, Sequence[Mates]]) -> None:
+    """A few files that kept theirs would share no ASV with the rest."""
+    if kept := [name for name, molecules in files.items() if starts_with_primer(molecules)]:
+        raise InputError(
+            f"The reads of {listed(kept, 5)} still start with a primer, which was cut from the other files. "
+            "Ask for all the files in one form, or leave these out."
+        )
 
 
 def _require_amplicons(molecules: Sequence[Mates]) -> None:

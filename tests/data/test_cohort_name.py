@@ -11,6 +11,8 @@ from mipgui.data.cohort_name import name_from_files
         (["Desktop/otu_table_soil.biom"], "soil"),
         (["Downloads/feature-table.qza", "Downloads/Mouse diet.xlsx"], "Mouse diet"),
         (["data/counts.tsv", "data/metadata.tsv"], "counts"),
+        (["Downloads/JSmith.txt", "Downloads/AKhan.txt", "Downloads/metadata.csv"], ""),
+        (["Downloads/JSmith.txt", "Downloads/AKhan.txt", "Downloads/colitis.xlsx"], "colitis"),
         (["mice/denoised-2/counts.tsv", "mice/denoised-2/taxonomy.tsv"], "mice"),
     ],
 )

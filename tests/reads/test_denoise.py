@@ -253,3 +253,15 @@ def test_a_table_from_elsewhere_is_never_replaced(tmp_path):
     (tmp_path / "counts.tsv").write_text("a year's work")
     with pytest.raises(InputError, match=r"already holds a counts\.tsv"):
         prepare_folder(tmp_path)
+
+
+def test_a_few_files_that_kept_their_primers_are_named(tmp_path):
+    inserts, rng = simulated.amplicons(4, 250) * 10, np.random.default_rng(0)
+    for number in range(7):
+        simulated.write_pair(tmp_path, f"cut{number}", inserts, 200, rng, primers=False)
+    assert not any(survey_of(tmp_path)[1].primers.ends)
+    simulated.write_pair(tmp_path, "late", inserts, 200, rng)
+    with pytest.raises(
+        InputError, match=r"reads of late_S1_L001_R1_001\.fastq\.gz still start with a primer"
+    ):
+        survey_of(tmp_path)

@@ -28,6 +28,8 @@ def samples_from(folder, names, related=True, **options):
         ("gut_R2_S3_L001_R1_001.fq.gz gut_R2_S3_L001_R2_001.fq.gz", "gut_R2"),
         ("mouse_S1_R1.fq mouse_S1_R2.fq", "mouse_S1"),
         ("p_1_1.fq.gz p_1_2.fq.gz", "p_1"),
+        ("Soil_I1_1.fq Soil_I1_2.fq", "Soil_I1"),
+        ("Ctrl_R2_1.fq.gz Ctrl_R2_2.fq.gz", "Ctrl_R2"),
         ("sam1F.fastq.gz sam1R.fastq.gz", "sam1"),
         ("é.R1.FASTQ é.R2.FASTQ", "é"),
     ],
@@ -102,3 +104,8 @@ def test_a_damaged_or_mismatched_file_is_named(tmp_path, reverse, cause):
     (tmp_path / "r.fq").write_bytes(reverse)
     with pytest.raises(InputError, match=cause):
         list(mates_in((tmp_path / "f.fq", tmp_path / "r.fq")))
+
+
+def test_a_replicates_number_may_follow_the_end(tmp_path):
+    found = samples_from(tmp_path, "a_R1_1.fq a_R2_1.fq a_R1_2.fq a_R2_2.fq", related=False)
+    assert found == {"a_1": ["a_R1_1.fq a_R2_1.fq"], "a_2": ["a_R1_2.fq a_R2_2.fq"]}

@@ -173,3 +173,15 @@ def test_runs_that_each_count_their_features_from_one_are_not_joined(load):
 )
 def test_parts_of_one_analysis_are_joined(load, first):
     assert len(load(one=first, two=series("B", range(1, 41))).features) == 40
+
+
+@pytest.mark.parametrize("are_alike", [True, False])
+def test_runs_are_joined_only_if_their_own_taxonomy_files_agree(load, are_alike):
+    taxa = "id,Taxon / ASV1,k__Bacteria;p__Firmicutes / ASV2,k__Bacteria;p__Bacteroidota"
+    swapped = "id,Taxon / ASV2,k__Bacteria;p__Firmicutes / ASV1,k__Bacteria;p__Bacteroidota"
+    files = {"one": "id,A,B / ASV1,9,8 / ASV2,3,1", "two": "id,C,D / ASV1,7,6 / ASV2,2,4", "one_taxa": taxa}
+    if are_alike:
+        assert load(**files, two_taxa=taxa).counts.shape == (4, 2)
+    else:
+        with pytest.raises(InputError, match="'ASV1' is a different microbe"):
+            load(**files, two_taxa=swapped)

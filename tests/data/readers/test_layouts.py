@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
+from mipgui.errors import InputError
 from tests.data.readers.cohorts import CELLS, TABLE, archive, biom_hdf5, cells, column, qza, tarred, workbook
 
 HERE = Path(__file__).parent
@@ -302,3 +303,11 @@ def test_opendocument_spreadsheet(load):
     content = f'<office:body><table:table table:name="a">{rows}</table:table></office:body>'
     book = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "META-INF/manifest.xml": "<a/>"}
     assert cells(load(table=archive(book | {"content.xml": content}))) == CELLS
+
+
+def test_a_sheet_of_other_reads_is_asked_about_and_a_rarefied_one_is_not(load):
+    first = [["OTU", "A", "B"], ["OTU1", 50, 10], ["OTU2", 10, 90]]
+    rarefied, later = [first[0], ["OTU1", 9, 2], ["OTU2", 1, 8]], [first[0], ["OTU1", 5, 60], ["OTU2", 40, 7]]
+    assert load(table=workbook(raw=first, even=rarefied)).counts.sum() == 160
+    with pytest.raises(InputError, match="other reads for the samples"):
+        load(table=workbook(day0=first, day7=later))

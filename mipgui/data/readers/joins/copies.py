@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from mipgui.data.readers.joins.parts import Part, pending
 from mipgui.data.readers.sheets import Counts
@@ -38,6 +39,12 @@ def leave_out_copies(parts: list[Part], across_files: bool) -> None:
             if not cleaned and other.asked.role == "auto" and _lost_sequences(table, tables[other]):
                 question = f"It is {other.name} without some sequences. If those are chimeras, use this one."
                 part.ask(question, {"Use this table": "counts", "Do not use it": "ignore"})
+            elif other.asked.role == "auto" and _holds_other_reads(table, tables[other]):
+                question = (
+                    f"It has other reads for the samples of {other.name}. If it is another day or site, give "
+                    "each sample an id of its own."
+                )
+                part.ask(question, {"Use this table alone": "counts", "Do not use it": "ignore"})
             else:
                 part.leave_out(f"Its samples are read from {other.name}.")
         else:
@@ -51,22 +58,43 @@ def _lost_sequences(table: Counts, earlier: Counts) -> bool:
     return is_alike and table.ids == table.sequences and set(table.ids) < set(earlier.ids)
 
 
+def _holds_other_reads(table: Counts, fuller: Counts) -> bool:
+    """Whether filtering, rarefying or rescaling cannot have made its counts from the fuller ones."""
+    shared, theirs = _aligned(table, fuller)
+    if table.measure != "counts" or 2 * len(shared) <= len(table.ids) or _rank(table) != _rank(fuller):
+        return False
+    own = table.matrix[:, shared]
+    gaps = _shares(own, own.sum(axis=1)) - _shares(theirs, theirs.sum(axis=1))
+    return bool((own - theirs).max() > 0 and abs(gaps).max() > _ROUNDING)
+
+
+def _shares(matrix: csr_array, depths: np.ndarray) -> csr_array:
+    return csr_array(matrix.multiply(1 / np.maximum(depths, np.finfo(float).tiny)[:, None]))
+
+
+def _aligned(table: Counts, fuller: Counts) -> tuple[list[int], csr_array]:
+    """The table's columns that the fuller one has too, and the fuller one's values of those cells."""
+    column_of = {name: column for column, name in enumerate(fuller.ids)}
+    shared = [at for at, name in enumerate(table.ids) if name in column_of]
+    return shared, _rows_of(table, fuller)[:, [column_of[table.ids[at]] for at in shared]]
+
+
+def _rows_of(table: Counts, fuller: Counts) -> csr_array:
+    row_of = {name: row for row, name in enumerate(fuller.samples)}
+    return fuller.matrix[[row_of[name] for name in table.samples]]
+
+
 def _rank(table: Counts) -> int:
     return max(lineage.depth for lineage in set(table.lineages))
 
 
 def _hold_the_same_reads(table: Counts, fuller: Counts) -> bool:
-    row_of = {name: row for row, name in enumerate(fuller.samples)}
-    column_of = {name: column for column, name in enumerate(fuller.ids)}
-    theirs = fuller.matrix[[row_of[name] for name in table.samples]]
-    depths, their_depths = table.depths, theirs.sum(axis=1)
+    depths, their_depths = table.depths, _rows_of(table, fuller).sum(axis=1)
     as_deep = table.measure != "counts" or np.allclose(depths, their_depths, rtol=_ROUNDING)
-    shared = [at for at, name in enumerate(table.ids) if name in column_of]
+    shared, theirs = _aligned(table, fuller)
     if 2 * len(shared) <= len(table.ids):
         # Other features for the same samples: another rank, unless two runs each have ids of their own.
         is_uneven = table.measure == "counts" and len(set(depths)) > 1
         return _rank(table) != _rank(fuller) or (as_deep and is_uneven)
-    own = table.matrix[:, shared].multiply(1 / np.maximum(depths, np.finfo(float).tiny)[:, None])
-    other = theirs[:, [column_of[table.ids[at]] for at in shared]]
-    other = other.multiply(1 / np.maximum(their_depths, np.finfo(float).tiny)[:, None])
-    return as_deep and abs(own - other).max() <= _ROUNDING
+    gaps = _shares(table.matrix[:, shared], depths) - _shares(theirs, their_depths)
+    return as_deep and abs(gaps).max() <= _ROUNDING

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from mipgui.data.cohort import sequence_hash
+from mipgui.data.lineage import Lineage
 from mipgui.data.phrases import counted, quoted, short
 from mipgui.data.readers.annotation import text_frame
 from mipgui.data.readers.cells.ids import bare_id, looks_retyped, near_matches, repairs_for
 from mipgui.data.readers.formats import newick
-from mipgui.data.readers.joins.merging import RepeatedIds, agreed_cells, repeated
+from mipgui.data.readers.joins.merging import RepeatedIds, agreed_cells, agreed_feature, repeated
 from mipgui.data.readers.joins.parts import Part
 from mipgui.data.readers.layouts.records import Records, read_records
 from mipgui.data.readers.refusal import Refusal
@@ -28,6 +29,7 @@ class FileJoin:
     repairs: dict[str, str] = field(default_factory=dict)
     duplicates: list[str] = field(default_factory=list)
     near: dict[str, str] = field(default_factory=dict)
+    _described: dict[tuple[str, str], tuple[str, tuple[Lineage, str]]] = field(default_factory=dict)
 
     def _feature_keys(self) -> list[tuple[str, ...]]:
         """DADA2 keys its files by sequence, and QIIME 2 by the sequence's hash, whatever the table uses."""
@@ -92,12 +94,16 @@ class FileJoin:
             if alias is None:
                 lacking.append(aliases[0])
                 continue
-            if lineages and lineages[rows[alias]].depth:
-                table.lineages[index] = lineages[rows[alias]]
+            lineage = lineages[rows[alias]] if lineages else Lineage()
+            sequence = sequences[rows[alias]] if sequences else ""
+            if table.tables:
+                self._require_one_microbe(part, alias, lineage, sequence)
+            if lineage.depth:
+                table.lineages[index] = lineage
             else:
                 unnamed += 1
-            if sequences and sequences[rows[alias]]:
-                table.sequences[index] = sequences[rows[alias]]
+            if sequence:
+                table.sequences[index] = sequence
         what = "Lineages" if lineages and part.role == "taxonomy" else "Sequences"
         part.summary = (
             f"{what} for {len(keys) - len(lacking):,} of the table's {counted(len(keys), 'feature')}"
@@ -113,6 +119,12 @@ class FileJoin:
             part.notes.append(
                 f"Not in the count table: {counted(len(spare), 'feature')}, {quoted(spare, 3)}."
             )
+
+    def _require_one_microbe(self, part: Part, name: str, lineage: Lineage, sequence: str) -> None:
+        """Joined runs may each bring a file that says what their own ASV1 is."""
+        file, earlier = self._described.setdefault((part.role, name), (part.name, (lineage, sequence)))
+        if file != part.name:
+            agreed_feature(name, earlier, (lineage, sequence), quoted([file, part.name]))
 
     def add_samples(self, part: Part) -> None:
         """Take the columns of a metadata file."""

@@ -54,7 +54,9 @@ def merge_tables(tables: Mapping[str, Counts], duplicates: str, notes: list[str]
     about: dict[str, tuple[Lineage, str]] = {}
     for table in tables.values():
         for name, lineage, sequence in zip(table.ids, table.lineages, table.sequences, strict=True):
-            about[name] = _agreed(name, about.get(name, (lineage, sequence)), (lineage, sequence), where)
+            about[name] = agreed_feature(
+                name, about.get(name, (lineage, sequence)), (lineage, sequence), where
+            )
     if _are_numbered_apart(list(tables.values())):
         raise InputError(
             f"{where}: each numbers its features from the start, up to its own last one, so the same id is a "
@@ -108,15 +110,14 @@ def _are_numbered_apart(tables: Sequence[Counts]) -> bool:
     )
 
 
-def _agreed(
+def agreed_feature(
     name: str, one: tuple[Lineage, str], other: tuple[Lineage, str], where: str
 ) -> tuple[Lineage, str]:
     lineages = zip(one[0].names, other[0].names, strict=True)
     differs = any(a and b and a != b for a, b in (*lineages, (one[1], other[1])))
     if differs and words.is_numbered(name):
         raise InputError(
-            f"{where}: '{name}' is a different microbe in each table, so they cannot be joined by id. "
-            f"{_REMEDY}"
+            f"{where}: '{name}' is a different microbe in each, so they cannot be joined by id. {_REMEDY}"
         )
     return max(one[0], other[0], key=lambda lineage: (lineage.depth, lineage)), max(one[1], other[1])
 
