@@ -41,10 +41,11 @@ def problem(samples=130, features=12, seed=0):
 @pytest.mark.parametrize("kind", ENSEMBLES)
 def test_an_ensemble_agrees_with_scikit_learn(kind):
     values, target = problem()
+    trees = 600 if kind == "random-forest" else 150  # Its random features make it the noisiest.
     ours = fit_forests(
-        kind, sort_features(values[:100]), target[:100], np.ones((1, 100)), [values[100:]], 150, 0
+        kind, sort_features(values[:100]), target[:100], np.ones((1, 100)), [values[100:]], trees, 0
     )
-    theirs = ENSEMBLES[kind].set_params(n_estimators=150, random_state=0).fit(values[:100], target[:100])
+    theirs = ENSEMBLES[kind].set_params(n_estimators=trees, random_state=0).fit(values[:100], target[:100])
     assert np.abs(ours.importances[0] - theirs.feature_importances_).max() < 0.03
     assert np.abs(ours.scores[0] - theirs.predict(values[100:])).mean() < 0.07
 

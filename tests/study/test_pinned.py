@@ -33,7 +33,8 @@ def flattened(value, key=""):
     if isinstance(value, dict) and len(value) <= 40:
         return {k: v for name, part in value.items() for k, v in flattened(part, f"{key}.{name}").items()}
     if isinstance(value, dict | list):
-        rounded = json.loads(json.dumps(value), parse_float=lambda text: f"{float(text):.3g}")
+        # Around zero, the digits are the processor's rounding.
+        rounded = json.loads(json.dumps(value), parse_float=lambda text: f"{round(float(text), 9) + 0:.3g}")
         return {key: f"{len(value)}: {hashlib.sha256(json.dumps(rounded).encode()).hexdigest()[:12]}"}
     return {key: value}
 
