@@ -85,7 +85,7 @@ def predict(model: Model, new: Cohort) -> Prediction:
         fewest_reads=training.fewest_reads,
         rank=training.vocabulary.rank if training.vocabulary else "",
         seen=(),
-        by_serial_number=_has_only_serial_numbers(training.features),
+        by_serial_number=any(map(_has_only_serial_numbers, (training.features, new.features))),
         headline=replace(headline, verdict=model.verdicts.get("headline")),
         readout=_readout(meaning, scores, admission, new),
         lacking=tuple(name for name in meaning.covariates if name not in new.variables),

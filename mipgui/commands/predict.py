@@ -50,15 +50,16 @@ def run(args: Namespace) -> int:
     from mipgui.study.inputs import NEW_SAMPLES, Input
     from mipgui.study.new_samples import scored
     from mipgui.study.opening import files_of, peek_study
+    from mipgui.study.standings import lapses
 
     protect_inputs(args.output, [args.study, *args.files])
     new = Input(CohortSettings(NEW_SAMPLES, tuple(map(str, args.files)), reading_of(args)))
-    lapses, tested = False, []
+    tested = []
     if args.study.suffix.lower() == SUFFIX:
         if args.comparison:
             raise InputError("A model file holds one comparison's models. Leave out --comparison.")
         shared, new = read_model(args.study), new.loaded()
-        prediction, lapses = predict(shared.model, new.cohort), shared.card.lapses
+        prediction, has_lapsed = predict(shared.model, new.cohort), shared.card.lapses
         tested = _tested(shared.model, new, args) if args.test else []
     elif args.test:
         raise InputError(f"--test is for a {SUFFIX} file. To test a study's model, add a [[cohort]] to it.")
@@ -68,14 +69,14 @@ def run(args: Namespace) -> int:
         comparison, new = comparison_named(study, args.comparison), new.loaded()
         scores = scored(replace(comparison, new=new)).scores
         assert scores is not None
-        prediction = scores.result
+        prediction, has_lapsed = scores.result, lapses(study, comparison)
     models = (prediction.headline, *prediction.further.values())
     if "unknown" in prediction.routes and not any(each.rule for each in models):
         raise InputError(f"{listed(path.name for path in args.files)}: {' '.join(refusals(prediction))}")
     write_csv(prediction_table(prediction), args.output)
     for note in new.cohort.notes:
         print(note, file=sys.stderr)
-    print(*prediction_section(prediction, lapses).summary, *tested, f"Wrote {args.output}.", sep="\n\n")
+    print(*prediction_section(prediction, has_lapsed).summary, *tested, f"Wrote {args.output}.", sep="\n\n")
     return 0
 
 

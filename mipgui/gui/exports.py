@@ -51,7 +51,7 @@ from mipgui.report.sections import sections
 from mipgui.report.sharing import for_sharing
 from mipgui.study.appearance import MOST_PANELS
 from mipgui.study.comparison import Comparison
-from mipgui.study.standings import standings
+from mipgui.study.standings import lapses, standings
 from mipgui.study.study import Study
 from mipgui.study.study_file import study_text
 
@@ -234,7 +234,7 @@ class Exports(QObject):
     def panel_formula(self) -> None:
         kinds = {".xlsx": "Excel workbook"}
         if path := choose_destination(self._window, "Save the panel's formula", self._stem("formula"), kinds):
-            write = partial(write_formula, self._comparison, path)
+            write = partial(write_formula, self._comparison, path, lapses(self._study, self._comparison))
             self.with_progress("Testing the formula", write, partial(self._saved, path))
 
     def model(self) -> None:

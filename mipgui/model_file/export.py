@@ -8,15 +8,14 @@ from mipgui.model_file.card import card_of
 from mipgui.report.identities import Identities
 from mipgui.study.comparison import Comparison
 from mipgui.study.new_samples import model_of
-from mipgui.study.standings import standings
+from mipgui.study.standings import lapses
 from mipgui.study.study import Study
 
 
 def export_model(study: Study, comparison: Comparison, path: Path) -> SharedModel:
     """Write the models with which one of a study's comparisons scores new samples."""
     model, masked = model_of(comparison), Identities(study.comparisons).masked
-    standing = standings(study).get(comparison.name)
-    card = card_of(comparison, model, lapses=standing is not None and standing.lapses)
+    card = card_of(comparison, model, lapses(study, comparison))
     verdicts = {
         name: replace(
             verdict, reason=masked(verdict.reason), cautions=tuple(map(masked, verdict.cautions)), within=()

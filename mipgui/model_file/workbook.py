@@ -18,6 +18,7 @@ from mipgui.jobs import Job
 from mipgui.model_file.card import NOT_FOR, figure_text
 from mipgui.preprocess.steps import SHARE_OFFSET
 from mipgui.report import phrases
+from mipgui.report.prediction import LAPSED
 from mipgui.study.comparison import Comparison
 
 _ROWS = 500
@@ -30,21 +31,21 @@ _PASTE = (
 )
 
 
-def write_formula(comparison: Comparison, path: Path, job: Job) -> None:
+def write_formula(comparison: Comparison, path: Path, has_lapsed: bool, job: Job) -> None:
     """It holds the coefficients and their held-out figure, and nothing of any sample."""
     plan, result = comparison.plan("biomarkers"), comparison.result(BiomarkersResult)
     assert result is not None
     formula, performance = panel_formula(plan, result, job)
-    file, outcome = io.BytesIO(), plan.discovery.outcome
+    file, outcome, trust = io.BytesIO(), plan.discovery.outcome, _trust(performance, has_lapsed)
     with xlsxwriter.Workbook(
         file, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
     ) as book:
-        _score_sheet(book, formula, outcome, _trust(performance))
+        _score_sheet(book, formula, outcome, trust)
         _formula_sheet(book, formula, outcome)
         about = book.add_worksheet("About")
         about.set_column(0, 0, 120, book.add_format({"text_wrap": True, "valign": "top"}))
         name = phrases.cohort_name(comparison, plan.discovery.name)
-        about.write_column(0, 0, _about(formula, performance, plan.discovery, name))
+        about.write_column(0, 0, _about(formula, trust, plan.discovery, name))
     write_atomically(path, file.getvalue())
 
 
@@ -54,9 +55,11 @@ def _headings(formula: Formula, outcome: Outcome) -> list[str]:
     return [f"Score for {name}" for name in (outcome.names[1:] if formula.is_logistic else outcome.names)]
 
 
-def _trust(performance: Performance) -> str:
+def _trust(performance: Performance, has_lapsed: bool) -> str:
     warning = "" if performance.verdict.predicts else "Do not rely on these scores."
-    return phrases.paragraph(f"This formula's own held-out figure is {figure_text(performance)}", warning)
+    return phrases.paragraph(
+        f"This formula's own held-out figure is {figure_text(performance)}", LAPSED if has_lapsed else warning
+    )
 
 
 def _score_sheet(book: xlsxwriter.Workbook, formula: Formula, outcome: Outcome, trust: str) -> None:
@@ -103,7 +106,7 @@ def _formula_sheet(book: xlsxwriter.Workbook, formula: Formula, outcome: Outcome
     sheet.set_column(1, len(members) + 1, 24)
 
 
-def _about(formula: Formula, performance: Performance, dataset: Dataset, cohort: str) -> list[str]:
+def _about(formula: Formula, trust: str, dataset: Dataset, cohort: str) -> list[str]:
     outcome = dataset.outcome
     rule = "The group with the highest score is called." if formula.weights.shape[1] > 1 else ""
     if formula.is_logistic:
@@ -119,7 +122,7 @@ def _about(formula: Formula, performance: Performance, dataset: Dataset, cohort:
             "from 0 to 1.",
             rule,
         ),
-        f"{_trust(performance)} In each fold the panel was chosen and the formula fitted anew, without the "
+        f"{trust} In each fold the panel was chosen and the formula fitted anew, without the "
         "samples that it then scored. The report's figure for the panel is that of another model.",
         f"Do not use it for: {NOT_FOR}",
     ]

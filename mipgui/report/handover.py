@@ -112,6 +112,13 @@ def _number(value: float) -> str:
     return f"{value:.12g}"
 
 
+def _numeral(cell: str, value: float) -> str:
+    """Plain digits stay as they are, since 001 or a chip's 15 digits may be an id."""
+    if cell.isdecimal() and float(cell) == value:
+        return cell
+    return "" if np.isnan(value) else _number(value)
+
+
 def _tsv(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join("\t".join(row) + "\n" for row in (header, *rows))
 
@@ -131,7 +138,7 @@ def _cells(variable: Variable) -> list[str]:
     in_doubt = variable.has(cell for doubt in variable.asked for cell in doubt.cells)
     cells = [_text(variable.levels[code]) if code >= 0 else "" for code in variable.codes]
     if isinstance(variable, Numeric) and is_number:
-        cells = ["" if np.isnan(value) else _number(value) for value in variable.values]
+        cells = [_numeral(cell, value) for cell, value in zip(cells, variable.values, strict=True)]
     return [
         _text(typed) if doubted else cell
         for cell, typed, doubted in zip(cells, variable.cells, in_doubt, strict=True)

@@ -22,7 +22,7 @@ GAP = "[…]"
 _WORD = re.compile(r"[^\W_]+(?:(?<=\d)(?:\.\d+|,\d{3}(?!\d)))*")
 _GAPS = re.compile(rf"'?{re.escape(GAP)}'?(?:(?:, | = | and | to )'?{re.escape(GAP)}'?)*")
 _SENTENCE_END = re.compile(r"(?<=[.?]) ")
-_NUMBER = re.compile(r"[-+<>≤≥ ]*[\d.,]+(?:[eE][-+]?\d+)?%?")
+_NUMBER = re.compile(r"[\d.,]+(?:[eE][-+]?\d+)?")
 _SHORTEST_ID, _SHORTEST_SERIAL = 4, 7
 # These speak only of counts and of columns, and a count may well equal a numbered sample's id.
 _COUNTING_CHECKS = ("size", "balance", "test_cohorts", "depth", "organelles", "batch", "covariates")
@@ -36,7 +36,7 @@ class Phrases:
         self._lengths: dict[str, set[int]] = defaultdict(set)
         for text in texts:
             if parts := list(_WORD.finditer(text)):
-                self._texts.add(text[parts[0].start() : parts[-1].end()])
+                self._texts.add(_core(text))
                 self._lengths[parts[0][0]].add(len(parts))
 
     def masked(self, text: str) -> str:
@@ -115,8 +115,15 @@ def _personal_cells(given: Input, units: set[str]) -> Iterator[tuple[str, set[st
         yield name, few, are_ids
 
 
+def _core(text: str) -> str:
+    """From its first word to its last, which is all of it that is looked for."""
+    parts = list(_WORD.finditer(text))
+    return text[parts[0].start() : parts[-1].end()] if parts else ""
+
+
 def _is_unmistakable(text: str) -> bool:
     """Whether it cannot be a word or a figure of the report's own."""
+    text = _core(text)
     if _NUMBER.fullmatch(text):
         return text.isdecimal() and len(text) >= _SHORTEST_SERIAL
     return len(text) >= _SHORTEST_ID and any(map(str.isdecimal, text))

@@ -32,7 +32,7 @@ _FURTHER = {
         "This model sees only that panel's taxa, by name.",
     ),
 }
-_LAPSED = "Do not rely on these scores: among so many comparisons, this one's signal could be luck."
+LAPSED = "Do not rely on these scores: among so many comparisons, this one's signal could be luck."
 _READOUT = "That treats the groups as equally common, while a probability allows for the prevalence."
 _HOW_TO_READ = (
     "A score says what a sample resembles, and is no diagnosis. It depends on that sample alone. Samples "
@@ -55,7 +55,7 @@ def prediction_section(prediction: Prediction, lapses: bool = False) -> Section:
     """
     headline = prediction.headline
     summary = phrases.paragraphs(
-        phrases.paragraph(_tally(prediction), _LAPSED if lapses else _trust(headline)),
+        phrases.paragraph(_tally(prediction), LAPSED if lapses else _trust(headline)),
         *refusals(prediction),
         _by_name(prediction),
         "Samples whose bacteria were named by another database get a score but no call. The databases' "

@@ -249,9 +249,11 @@ def _choices_digest(cohort: Input, choices: Choices) -> str:
 
 
 def _contents(each: Input) -> tuple[object, ...]:
-    """Files count by their content, not their path."""
-    settings = replace(each.settings, files=(), origin="", reference="")
-    return settings, sorted(source.sha256 for source in each.cohort.sources), each.derived.digest
+    """Files count by their content, not their path. A file for each sample also gives its sample's name."""
+    settings, sources = replace(each.settings, files=(), origin="", reference=""), each.cohort.sources
+    name_samples = len(sources) >= len(each.cohort.samples)
+    files = sorted(source.sha256 + (source.name if name_samples else "") for source in sources)
+    return settings, files, each.derived.digest
 
 
 def _digest(value: Any) -> str:

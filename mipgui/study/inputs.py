@@ -28,7 +28,9 @@ class Input:
     settings: CohortSettings
     read: Cohort | None = None
     derived: Derived = field(default_factory=Derived)
-    _datasets: dict[str, Dataset] = field(default_factory=dict, init=False, repr=False)
+    _datasets: dict[tuple[str, SettledDesign | None], Dataset] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def name(self) -> str:
@@ -68,7 +70,10 @@ class Input:
 
     def dataset(self, choices: Choices, design: SettledDesign | None = None) -> Dataset:
         """The cohort as these choices analyse it, under the ``design`` of an earlier run. It is made once."""
-        key = repr(choices)
+        proposed = self._datasets.get((repr(choices), None))
+        if proposed is not None and proposed.open_points.settled == design:
+            return proposed
+        key = repr(choices), design
         if (dataset := self._datasets.get(key)) is None:
             self._check_columns()
             dataset = questioned_dataset(self.name, self.cohort, choices, design)

@@ -36,6 +36,12 @@ def standings(study: Study) -> dict[str, Standing]:
     return {name: Standing(*answer, tried, adjusted[name]) for name, answer in found.items()}
 
 
+def lapses(study: Study, comparison: Comparison) -> bool:
+    """Whether the comparison's signal could be luck among the study's others."""
+    standing = standings(study).get(comparison.name)
+    return standing is not None and standing.lapses
+
+
 def _answer(comparison: Comparison) -> tuple[str, Conclusion] | None:
     for name, result in comparison.results.items():
         if finding := ANALYSES[name].finding:

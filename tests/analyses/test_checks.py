@@ -171,10 +171,24 @@ def test_warnings_on_real_cohorts(shared, name, expected):
 
 
 @pytest.mark.parametrize(
-    ("names", "said"), [(("control", "UC", "CD"), True), (("control", "Crohn's", "UC"), False)]
+    ("names", "said"),
+    [
+        (("control", "UC", "CD"), "UC for Crohn's and CD for colitis"),
+        (("control", "Crohn's", "IBS"), "IBS for colitis"),
+        (("control", "Crohn's", "colitis"), ""),
+    ],
 )
 def test_groups_that_only_their_order_matches_are_pointed_out(names, said):
     theirs = dataset_for(replace(SEVERAL, definition=replace(SEVERAL.definition, group_names=names)), 1)
     checks = run_checks(theirs, [dataset_for(SEVERAL)], is_discovery=False)
-    assert any("UC for Crohn's and CD for colitis" in each.text for each in checks) == said
-    assert ("group_names" in [each.key for each in checks]) == said
+    assert [said in each.text for each in checks if each.key == "group_names"] == [True] * bool(said)
+
+
+def test_a_column_that_parts_a_small_studys_groups_is_named_among_many():
+    cohort = simulate(0, 5, 5, 30)
+    is_case = (cohort.metadata.diagnosis == "case").to_numpy()
+    others = {
+        f"trait {name}": np.random.default_rng(at).normal(size=10) for at, name in enumerate("abcdefgh")
+    }
+    found = findings(group(with_columns(cohort, drug=np.where(is_case, "yes", "no"), **others)))
+    assert any("drug" in check.text for check in found.values())

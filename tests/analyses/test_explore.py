@@ -7,6 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 from scipy.stats import entropy
 
+from mipgui.analyses.checks.design import read_depth
 from mipgui.analyses.explore import ANALYSIS
 from mipgui.analyses.explore.composition import taxon_shares
 from mipgui.analyses.explore.exploring import explore
@@ -166,3 +167,19 @@ def test_one_sample_or_identical_ones_with_no_outcome_are_drawn(rows):
     for exhibit in _exhibits(view, [view]):
         if hasattr(exhibit, "draw"):
             assert pickle.loads(pickle.dumps(exhibit.draw))(DARK).axes
+
+
+@pytest.mark.parametrize(("decimals", "is_hidden"), [(1, True), (8, False)])
+def test_chao1_is_left_out_where_rounding_hides_single_reads(decimals, is_hidden):
+    cohort = cohort_of()
+    percentages = (100 * cohort.counts.toarray() / cohort.depths[:, None]).round(decimals)
+    view = view_of(with_counts(cohort, percentages))
+    assert ("chao1" in view.found.diversity) != is_hidden
+    assert (read_depth(view.dataset).title == "Read depth cannot be checked") == is_hidden
+
+
+def test_a_caption_counts_the_shallow_samples_and_names_none():
+    counts = cohort_of().counts.toarray()
+    counts[0] = counts[0] // 50
+    found = view_of(with_counts(cohort_of(), counts)).found
+    assert sentences.shallow(found).endswith(": 1 sample.")

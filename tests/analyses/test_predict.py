@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
+from mipgui.analyses.predict import predict
 from mipgui.data.cohort import Feature
-from mipgui.data.depth import reads_behind
 from mipgui.data.lineage import Lineage
 from mipgui.data.simulation import simulate
 from mipgui.design.many_groups.outcome import Groups
@@ -17,7 +17,7 @@ from mipgui.design.measurement.outcome import AsNumber
 from mipgui.report.prediction import prediction_section, prediction_table
 from mipgui.study.cohort_settings import CohortSettings
 from mipgui.study.inputs import NEW_SAMPLES, Input
-from mipgui.study.new_samples import scored
+from mipgui.study.new_samples import model_of, scored
 from mipgui.study.storage.saved import open_study, save_study
 from mipgui.study.study import Study
 from tests.simulated import comparison_of, finish
@@ -174,12 +174,6 @@ def test_shallow_samples_get_no_call_even_as_shares():
     )
 
 
-def test_the_reads_behind_shares_are_the_fewest_that_give_them():
-    shares = np.array([[0.05, 0.15, 0.8], [2 / 7, 2 / 7, 3 / 7], [0.123456, 0.345678, 0.530866], [0, 0, 0]])
-    cohort = with_counts(NEW.take_samples(range(4)), shares, measure="proportions")
-    assert reads_behind(cohort, 50).tolist() == [20, 7, np.inf, 0]
-
-
 @pytest.mark.parametrize(
     ("new", "route"),
     [
@@ -224,3 +218,9 @@ def test_scores_are_saved_and_go_out_of_date_with_their_model(tmp_path):
     assert scored(opened).prediction == comparison.prediction
     assert replace(opened, settings=replace(opened.settings, seed=1)).prediction is None
     assert replace(opened, settings=replace(opened.settings, analyses=("classify",))).awaits_scores
+
+
+def test_new_samples_with_nothing_but_serial_numbers_are_cautioned():
+    bare = replace(NEW, features=tuple(Feature(f"ASV{n}", f"ASV{n}") for n in range(len(NEW.features))))
+    model = model_of(study())
+    assert predict(model, bare).by_serial_number and not predict(model, NEW).by_serial_number

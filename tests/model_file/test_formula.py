@@ -40,7 +40,8 @@ def test_pasted_percentages_get_the_formulas_scores(kind, tmp_path, monkeypatch)
         comparison.plan("biomarkers"), comparison.results["biomarkers"], inline()
     )
     monkeypatch.setattr("mipgui.model_file.workbook.panel_formula", lambda *given: (formula, performance))
-    write_formula(comparison, tmp_path / "a.xlsx", inline())
+    write_formula(comparison, tmp_path / "a.xlsx", True, inline())
+    assert "could be luck" in pd.read_excel(tmp_path / "a.xlsx", engine="calamine").iat[0, 0]
     assert planted.leaks([tmp_path / "a.xlsx"]) == {}
     book, table = (
         pd.read_excel(tmp_path / "a.xlsx", None, header=None, engine="calamine"),

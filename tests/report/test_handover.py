@@ -82,3 +82,12 @@ def test_the_command_replaces_nothing(tmp_path, capsys):
         tmp_path / "out" / "microbiomeanalyst-taxonomy.txt"
     ).read_text().startswith("#TAXONOMY")
     assert main(arguments) == 2 and "already holds" in capsys.readouterr().err
+
+
+def test_ids_of_plain_digits_are_exported_as_typed(tmp_path):
+    cohort = simulate(0, 6, 6, 20)
+    ids = {"tag": [f"{n:03}" for n in range(12)], "chip": [str(985112004567890 + n) for n in range(12)]}
+    cohort = replace(cohort, metadata=cohort.metadata.assign(**ids))
+    write_handover(make_dataset("ours", cohort, SIMULATED_GROUPS), tmp_path)
+    sheet = pd.read_csv(tmp_path / "samples.tsv", sep="\t", dtype=str)
+    assert {name: sorted(sheet[name]) for name in ids} == ids

@@ -137,3 +137,11 @@ def test_a_phrase_is_found_only_as_whole_words():
     phrases = Phrases(["12", "S-1", "P 7.b"])
     assert phrases.masked("12, S-1 and P 7.b; S-1_R1.fq") == f"{GAP}; {GAP}_R1.fq"
     assert not phrases.occur_in("0.12, 12.5, 12,000, 112, S-10 and P 7.bc")
+
+
+@pytest.mark.parametrize("cell", ["95 %", "(95)", "~ 95", "95.0 %"])
+def test_a_number_with_signs_around_it_takes_no_figure_out_of_the_report(cell):
+    cohort = simulate(0, 6, 6, 20, 0.0)
+    cohort = replace(cohort, metadata=cohort.metadata.assign(purity=[cell, *["80 %"] * 11]))
+    text = "a 95% interval, from 95.0"
+    assert Identities([comparison_of(cohort)]).masked(text) == text

@@ -7,6 +7,7 @@ from statsmodels.stats.multitest import multipletests
 from mipgui.analyses.classify import ClassifyOptions
 from mipgui.analyses.registry import ANALYSES
 from mipgui.cli import main
+from mipgui.data.cohort import Source
 from mipgui.data.simulation import simulate
 from mipgui.design.choices import Choices
 from mipgui.report.cohorts import data_section
@@ -97,3 +98,24 @@ def test_comparisons_share_the_results_that_their_difference_does_not_touch():
     one, other = run_study(Study((first, second)), inline()).comparisons
     assert other.results["taxa"] is one.results["taxa"]
     assert [each.results["classify"].headline.classifier for each in (one, other)] == ["recommended", "svm"]
+
+
+def test_results_lapse_when_two_samples_files_swap_names():
+    cohort = simulate(0, 4, 4, 20)
+
+    def fingerprint(contents):
+        sources = tuple(
+            Source(f"{name}.tsv", sha, "") for name, sha in zip(cohort.samples, contents, strict=True)
+        )
+        return comparison_of(replace(cohort, sources=sources)).fingerprint("classify")
+
+    assert fingerprint("abcdefgh") != fingerprint("hbcdefga")
+
+
+def test_a_dataset_is_made_again_under_another_design():
+    given = comparison_of(simulate(0, 12, 12, 30, batches=2)).inputs[0]
+    choices = replace(SIMULATED_GROUPS, subject=None)
+    proposed = given.dataset(choices)
+    assert given.dataset(choices, proposed.open_points.settled) is proposed
+    other = replace(proposed.open_points.settled, subject=("age",))
+    assert given.dataset(choices, other).open_points.settled == other

@@ -38,7 +38,9 @@ def covariates(dataset: Dataset, is_discovery: bool) -> list[Check]:
     }
     if not tests:
         return []
-    linked = [column for column, p in tests.items() if p < min(COVARIATE_P, ANY_COVARIATE_P / len(tests))]
+    # In a small study, not even a column that parts the groups wholly can reach the limit.
+    limit = min(COVARIATE_P, ANY_COVARIATE_P / len(tests))
+    linked = [column for column, p in tests.items() if p < limit or _parts_groups(variables[column], design)]
     if not linked:
         return [Check("covariates", "ok", "No other column follows the outcome", f"Tested: {listed(tests)}.")]
     restated = [column for column in linked if _restates_outcome(variables[column], design)]
@@ -129,6 +131,11 @@ def _column_p(variable: Variable, design: Design) -> float | None:
         return rank_p(variable.values, strata, design.units)
     testable = 2 <= levels <= len(design) / _SAMPLES_A_VALUE
     return association_p(variable.codes, strata, design.units) if testable else None
+
+
+def _parts_groups(variable: Variable, design: Design) -> bool:
+    is_complete = bool(variable.known.all()) and len(variable.levels) == len(design.outcome.names)
+    return is_complete and is_constant_within(design.outcome.strata, variable.codes)
 
 
 def _restates_outcome(variable: Variable, design: Design) -> bool:

@@ -27,7 +27,7 @@ def depth_text(found: Exploration) -> str:
 def shallow(found: Exploration) -> str:
     if not found.shallow:
         return ""
-    return f"Too shallow to be compared at {depth_text(found)}: {listed(found.shallow, 5)}."
+    return f"Too shallow to be compared at {depth_text(found)}: {counted(len(found.shallow), 'sample')}."
 
 
 def implied(found: Exploration) -> str:
