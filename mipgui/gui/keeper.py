@@ -156,7 +156,8 @@ class Keeper(QObject):
         question = f"Save “{wizard.document.name}” first?"
         answer = ask(self._window, question, detail, ["Save", "Don't save", "Cancel"])
         if answer == "Save":
-            self.save(then)
+            # What was changed while it was being written is not in the file.
+            self.save(lambda: self.when_safe(then) if wizard.document.modified else then())
         elif answer == "Don't save":
             then()
 
@@ -201,10 +202,22 @@ class Keeper(QObject):
             then()
 
         def begin() -> None:
+            given_up = self._open_study
+
+            def opened(study: "Study") -> None:
+                if self._open_study is given_up:
+                    install(study)
+                else:
+                    self.when_safe(partial(install, study))
+
             self.said.emit("Opening…")
-            self._opening.start(work, install, self.failed.emit)
+            self._opening.start(work, opened, self.failed.emit)
 
         self.when_safe(begin)
+
+    @property
+    def _open_study(self) -> "Study | None":
+        return self.wizard.document.study if self.wizard else None
 
     def _document_changed(self) -> None:
         self._copy_timer.start()

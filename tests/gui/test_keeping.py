@@ -109,3 +109,24 @@ def test_a_recovered_study_asks_too(user, saved):
     user.when_asked("Cancel")
     user.keys("Ctrl+S")
     assert open_study(saved).first.settings.seed == 7
+
+
+def test_a_change_made_while_another_study_opens_is_not_lost_unasked(user, saved):
+    open_in(user, saved)
+    document = user.document
+    user.window.keeper.open(saved)
+    document.set_appearance(replace(document.comparison.appearance, panels=("data-depth",)))
+    user.when_asked("Cancel")
+    settle()
+    assert user.document is document and document.modified
+
+
+def test_a_change_made_while_saving_is_asked_about_before_closing(user, saved, monkeypatch):
+    open_in(user, saved)
+    document, answers, closed = user.document, ["Save", "Cancel"], []
+    monkeypatch.setattr("mipgui.gui.keeper.ask", lambda *question: answers.pop(0))
+    document.set_appearance(replace(document.comparison.appearance, panels=("data-depth",)))
+    user.window.keeper.when_safe(lambda: closed.append(True))
+    document.set_appearance(replace(document.comparison.appearance, panels=("classify-roc",)))
+    settle()
+    assert not answers and not closed
