@@ -142,7 +142,10 @@ class Exports(QObject):
         """Choose its panels beside a preview, and save it."""
         study, comparison = self._study, self._comparison
         dialog = LetteredDialog(
-            self._window, lambda: for_sharing(sections(comparison), Identities(study.comparisons)), self.looks
+            self._window,
+            lambda: for_sharing(sections(comparison), Identities(study.comparisons)),
+            self.looks,
+            comparison.records,
         )
         accepted = dialog.exec()
         if accepted and dialog.looks.appearance != self.looks.appearance:
@@ -154,7 +157,7 @@ class Exports(QObject):
 
     def _save_lettered(self, panels: list[FigureExhibit], looks: Looks) -> None:
         """The legend is written beside it, and goes to the clipboard."""
-        inputs = self._study.inputs
+        inputs, records = self._study.inputs, self._comparison.records
         kinds = {f".{format}": _FIGURES[f".{format}"] for format in FORMATS}
         if not (
             path := choose_destination(self._window, "Save a lettered figure", self._stem("figure"), kinds)
@@ -163,7 +166,7 @@ class Exports(QObject):
 
         def write() -> str:
             write_lettered(panels, looks, path)
-            legend = legend_text(panels, looks)
+            legend = legend_text(panels, looks, records)
             write_atomically(free_name_beside(path, "legend", ".txt"), legend.encode())
             write_ids_beside(path, inputs, [looks.figure(as_panel(panel, looks)) for panel in panels])
             return legend

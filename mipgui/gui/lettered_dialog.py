@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
+from mipgui.analyses.cohort_record import CohortRecord
 from mipgui.figures.finish import MM_PER_INCH
 from mipgui.gui.figure_dialog import CONTROLS_WIDTH, FigureDialog
 from mipgui.gui.tasks import Task
@@ -39,11 +40,18 @@ _TALLEST_MM = 230
 class LetteredDialog(QDialog):
     """Once it is accepted, ``looks`` has the study's appearance; ``wants_saving`` says what is next."""
 
-    def __init__(self, parent: QWidget, sections: Callable[[], Sequence[Section]], looks: Looks) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        sections: Callable[[], Sequence[Section]],
+        looks: Looks,
+        records: Sequence[CohortRecord],
+    ) -> None:
         """``sections`` is called in the background."""
         super().__init__(parent)
         self.setWindowTitle("Lettered figure")
         self.looks, self.wants_saving = looks, False
+        self._records = records
         self.panels: list[FigureExhibit] = []
         self._figures: dict[str, FigureExhibit] = {}
         self._drawing = Task(self, "drawing")
@@ -119,7 +127,7 @@ class LetteredDialog(QDialog):
         self._remove.setEnabled(len(self.panels) > 1)
         self._size.setText("Drawing…")
         self._drawing.start(
-            partial(_preview, self.panels, self.looks), self._show_preview, self._size.setText
+            partial(_preview, self.panels, self.looks, self._records), self._show_preview, self._size.setText
         )
 
     def _show_preview(self, preview: tuple[QImage, str]) -> None:
@@ -138,5 +146,7 @@ class LetteredDialog(QDialog):
         self.accept()
 
 
-def _preview(panels: Sequence[FigureExhibit], looks: Looks) -> tuple[QImage, str]:
-    return QImage.fromData(lettered_bytes(panels, looks, "png")), legend_text(panels, looks)
+def _preview(
+    panels: Sequence[FigureExhibit], looks: Looks, records: Sequence[CohortRecord]
+) -> tuple[QImage, str]:
+    return QImage.fromData(lettered_bytes(panels, looks, "png")), legend_text(panels, looks, records)

@@ -10,6 +10,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from pypdf import PdfReader, PdfWriter, Transformation
 
+from mipgui.analyses.cohort_record import CohortRecord
+from mipgui.data.phrases import counted
 from mipgui.errors import InputError
 from mipgui.figures.layout.page import lay_out
 from mipgui.figures.style import LIGHT
@@ -55,13 +57,20 @@ def is_full_width(exhibit: FigureExhibit, looks: Looks) -> bool:
     return _edits(exhibit, looks).span == "full"
 
 
-def legend_text(panels: Sequence[FigureExhibit], looks: Looks) -> str:
-    """Such as "(A) ROC curves. Held-out samples of ... (B) ..."."""
-    return " ".join(
+def legend_text(panels: Sequence[FigureExhibit], looks: Looks, records: Sequence[CohortRecord]) -> str:
+    """Such as "(A) ROC curves. Held-out samples of ... (B) ...", and the true n where samples are related."""
+    captions = (
         f"({letter}) {looks.of(panel).edits.title or panel.title}. "
         f"{panel.edited(_edits(panel, looks)).caption}"
         for letter, panel in zip(ascii_uppercase, panels, strict=False)
     )
+    replicates = (
+        f"The {len(record.ids):,} samples of {record.cohort} come from "
+        f"{counted(record.units, 'independent replicate')}."
+        for record in records
+        if record.units != len(record.ids)
+    )
+    return " ".join([*captions, *replicates])
 
 
 def lettered_rows(panels: Sequence[FigureExhibit], looks: Looks) -> list[list[Figure]]:

@@ -71,7 +71,9 @@ def test_the_lettered_figure_is_two_columns_wide_and_has_its_legend(tmp_path):
     write_lettered(panels, looks, tmp_path / "a.tiff")
     with Image.open(tmp_path / "a.tiff") as image:
         assert round(image.width / image.info["dpi"][0] * 25.4) == 174
-    assert re.findall(r"\(([A-Z])\) ", legend_text(panels, looks)) == ["A", "B"]
+    assert re.findall(r"\(([A-Z])\) ", legend_text(panels, looks, study.records)) == ["A", "B"]
+    related = replace(study.records[0], units=7)
+    assert legend_text(panels, looks, [related]).endswith("come from 7 independent replicates.")
 
 
 def test_each_number_at_a_glance_stands_in_the_table_that_its_card_names():
