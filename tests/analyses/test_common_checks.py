@@ -50,6 +50,7 @@ def intervals(plain):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("planted", [False, True])
+@pytest.mark.thorough
 def test_the_tests_find_what_is_planted_and_nothing_else(kind, planted):
     claims = Counter()
     for name in DESIGNS:

@@ -50,6 +50,7 @@ def every_drawing(study):
 
 
 @pytest.mark.parametrize("study", [studies.clear, studies.one_feature])
+@pytest.mark.thorough
 def test_every_figure_fits_follows_the_dark_theme_and_is_freed(study):
     made = weakref.WeakValueDictionary()
     for key, draw in every_drawing(study()):

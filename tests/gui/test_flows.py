@@ -22,6 +22,7 @@ from tests.gui.screenshots import ROOT, illustrate
 from tests.gui.user import settle, until
 
 
+@pytest.mark.thorough
 def test_the_example_takes_at_most_six_clicks(user, picks, tmp_path):
     """It also makes the tutorial's pictures."""
     window = user.window

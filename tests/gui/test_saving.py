@@ -9,6 +9,7 @@ import zipfile
 
 import msgspec
 import pandas as pd
+import pytest
 from PIL import Image
 from PySide6.QtGui import QGuiApplication
 
@@ -36,6 +37,7 @@ def encoded(results):
     return msgspec.json.decode(msgspec.json.encode(results, enc_hook=lambda number: number.item()))
 
 
+@pytest.mark.thorough
 def test_a_kill_during_a_run_loses_no_finished_analysis(user, files, tmp_path):
     kill("run", tmp_path, *files)
     user.step("Start")
@@ -44,6 +46,7 @@ def test_a_kill_during_a_run_loses_no_finished_analysis(user, files, tmp_path):
     assert user.window.isWindowModified() and abandoned_studies() == []
 
 
+@pytest.mark.thorough
 def test_a_kill_during_a_save_loses_neither_the_saved_study_nor_the_change(user, saved, picks, tmp_path):
     before = saved.read_bytes()
     kill("save", tmp_path, saved)
@@ -88,6 +91,7 @@ def test_recovered_work_is_discarded_only_when_the_user_is_sure(user, saved):
         assert len(abandoned_studies()) == left
 
 
+@pytest.mark.thorough
 def test_a_study_reopens_without_its_files_and_reruns_identically(user, files, picks, tmp_path):
     user.drop(*files)
     user.confirm()
@@ -191,6 +195,7 @@ def test_tables_the_panel_and_the_study_file_are_exported(user, saved, picks, tm
     assert tuple(pd.read_csv(tmp_path / "table.csv", dtype=str)["sample"]) == study.datasets[0].cohort.samples
 
 
+@pytest.mark.thorough
 def test_the_report_is_saved_and_new_samples_are_scored(user, files, picks, tmp_path):
     user.drop(*files)
     user.confirm()

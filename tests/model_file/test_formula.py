@@ -34,6 +34,7 @@ def worked_out(formula, sheets):
 
 
 @pytest.mark.parametrize("kind", planted.KINDS)
+@pytest.mark.thorough
 def test_pasted_percentages_get_the_formulas_scores(kind, tmp_path, monkeypatch):
     comparison = planted.study(kind).first
     formula, performance = panel_formula(

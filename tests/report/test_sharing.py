@@ -24,6 +24,7 @@ from tests.simulated import comparison_of, finish, inline
 
 
 @pytest.mark.parametrize("kind", planted.KINDS)
+@pytest.mark.thorough
 def test_no_planted_id_age_or_path_is_in_what_is_shared(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(rendering, "DPI", 30)
     study, shared = planted.study(kind), tmp_path / FOR_SHARING

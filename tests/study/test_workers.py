@@ -62,6 +62,7 @@ def test_every_result_is_identical_on_any_number_of_workers(in_place, count, tmp
         assert everything(Job(workers), tmp_path / "reads") == in_place
 
 
+@pytest.mark.thorough
 def test_every_result_is_identical_on_a_cluster_that_loses_a_worker(in_place, tmp_path):
     distributed = pytest.importorskip("distributed")
     cluster = distributed.LocalCluster(2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)

@@ -72,6 +72,7 @@ def test_bad_input_gives_one_message_and_status_2(arguments, tmp_path, monkeypat
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.thorough
 def test_the_example_runs_finds_what_was_planted_and_scores_new_samples(tmp_path):
     assert main(["run", "--example", "-o", str(tmp_path)]) == 0
     results = json.loads((tmp_path / "results.json").read_text())
