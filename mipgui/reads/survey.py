@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -120,14 +121,14 @@ def survey_reads(
 ) -> Survey:
     """Read the start of every file. The platform is told from the reads unless it is given."""
     lanes = [lane for sample in samples for lane in sample.lanes]
-    starts: dict[str, list[Mates]] = {}
+    starts: dict[Path, list[Mates]] = {}
     molecules: list[Mates] = []
     for done, lane in enumerate(lanes):
         if stop.is_set():
             raise Cancelled
         progress(Progress("Looking at the reads", done / len(lanes)))
         own = list(islice(mates_in(lane), max(_MOLECULES // len(lanes), _FEWEST_A_FILE)))
-        starts[lane[0].name] = own
+        starts[lane[0]] = own
         molecules += own
     _require_amplicons(molecules)
     platform = platform or find_platform(molecules)
@@ -154,9 +155,9 @@ def survey_reads(
     )
 
 
-def _require_no_primers(files: Mapping[str, Sequence[Mates]]) -> None:
+def _require_no_primers(files: Mapping[Path, Sequence[Mates]]) -> None:
     """A few files that kept theirs would share no ASV with the rest."""
-    if kept := [name for name, molecules in files.items() if starts_with_primer(molecules)]:
+    if kept := [path.name for path, molecules in files.items() if starts_with_primer(molecules)]:
         raise InputError(
             f"The reads of {listed(kept, 5)} still start with a primer, which was cut from the other files. "
             "Ask for all the files in one form, or leave these out."

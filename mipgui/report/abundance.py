@@ -167,7 +167,7 @@ def _percentages(abundance: Abundance) -> np.ndarray:
 def _levels(cohort: _PanelIn, discovery: Outcome) -> GroupLevels:
     """A row for each of the discovery cohort's groups, which is empty where this cohort lacks the group."""
     outcome = cohort.samples.outcome
-    strata, places = outcome.strata, dict(enumerate(range(len(outcome.names))))
+    strata, places = outcome.strata, {at: at for at in range(len(outcome.names))}
     if isinstance(discovery, ManyGroups) and len(outcome.names) < len(discovery.names):
         places = group_places(discovery, outcome)
     missing = np.full(len(strata), np.nan)

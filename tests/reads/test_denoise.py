@@ -260,7 +260,8 @@ def test_a_few_files_that_kept_their_primers_are_named(tmp_path):
     for number in range(7):
         simulated.write_pair(tmp_path, f"cut{number}", inserts, 200, rng, primers=False)
     assert not any(survey_of(tmp_path)[1].primers.ends)
-    simulated.write_pair(tmp_path, "late", inserts, 200, rng)
+    simulated.write_pair(tmp_path / "first", "late", inserts, 200, rng)
+    simulated.write_pair(tmp_path / "second", "late", inserts, 200, rng, primers=False)
     with pytest.raises(
         InputError, match=r"reads of late_S1_L001_R1_001\.fastq\.gz still start with a primer"
     ):
